@@ -1,0 +1,1 @@
+//! Mistakes that leave a chart able to run.

@@ -1,0 +1,1 @@
+//! Guards and values written as text.

@@ -1,0 +1,3 @@
+//! `StateMachine` and `State` nodes for Godot 4.
+
+mod expression;
