@@ -1,0 +1,79 @@
+//! Building the libraries.
+
+use std::env;
+use std::fs::File;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::files;
+use crate::platform::Platform;
+
+/// What to build. The two libraries are always built together, so that they share one build of gdext.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Build<'a> {
+    pub(crate) release: bool,
+    pub(crate) features: &'a [&'a str],
+    pub(crate) target: Option<&'a str>,
+}
+
+/// The sample's feature that holds the Rust side of the engine tests and benchmarks.
+pub(crate) const TESTING: &str = "state-machine-sample/testing";
+
+pub(crate) fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.current_dir(files::root()).args(arguments);
+    command
+}
+
+/// Waits for the file that `XTASK_BUILD_LOCK` names, so that several checkouts on one machine build in turn.
+pub(crate) fn take_turn() -> Result<Option<File>> {
+    let Some(path) = env::var_os("XTASK_BUILD_LOCK") else { return Ok(None) };
+    let file = File::options().create(true).append(true).open(path)?;
+    if file.try_lock().is_err() {
+        eprintln!("Waiting for another build");
+        file.lock()?;
+    }
+    Ok(Some(file))
+}
+
+impl Build<'_> {
+    pub(crate) fn sample(self) -> Result<PathBuf> {
+        self.library("state_machine_sample")
+    }
+
+    fn library(self, name: &str) -> Result<PathBuf> {
+        let mut cargo = command(&["build", "-p", "state-machine-addon", "-p", "state-machine-sample"]);
+        cargo.args(self.release.then_some("--release"));
+        cargo.args(self.features.iter().flat_map(|feature| ["--features", feature]));
+        cargo.args(self.target.iter().flat_map(|target| ["--target", target]));
+        let platform = self.target.map_or_else(Platform::host, Platform::of_target)?;
+        build_library(&mut cargo, name, platform)
+    }
+}
+
+/// Runs a `cargo build`, and returns the dynamic library that it made for the crate `name`.
+pub(crate) fn build_library(cargo: &mut Command, name: &str, platform: Platform) -> Result<PathBuf> {
+    #[derive(Deserialize)]
+    struct Artifact {
+        target: Target,
+        filenames: Vec<PathBuf>,
+    }
+    #[derive(Deserialize)]
+    struct Target {
+        name: String,
+    }
+
+    let _turn = take_turn()?;
+    let output = cargo.arg("--message-format=json-render-diagnostics").stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "the build failed");
+    String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Artifact>(line).ok())
+        .filter(|artifact| artifact.target.name == name)
+        .flat_map(|artifact| artifact.filenames)
+        .find(|path| path.extension().is_some_and(|extension| extension == platform.library_extension()))
+        .with_context(|| format!("cargo built no library for {name}"))
+}

@@ -1,0 +1,141 @@
+//! Running the tests under `godot_project/tests` in the real engine.
+
+mod judge;
+
+use std::mem;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use self::judge::{Judge, Report};
+use crate::files;
+use crate::godot;
+use crate::godot::log::Level;
+use crate::process::{Output, Watched};
+use crate::project::Project;
+use crate::test::Tally;
+
+const RUNNER: &str = "res://tests/run.tscn";
+const OUTSIDE: &str = "Godot, outside any test";
+
+/// Which tests to run, and where.
+pub(crate) struct Run<'a> {
+    pub(crate) project: &'a Project<'a>,
+    /// Part of a test's `path::name`.
+    pub(crate) filter: &'a str,
+    /// On the release template, which leaves out the editor's tests.
+    pub(crate) template: bool,
+    /// How long a test may take unless it asks for more.
+    pub(crate) limit: Duration,
+}
+
+impl Run<'_> {
+    pub(crate) fn all(&self, tally: &mut Tally) -> Result<()> {
+        let (editor, game): (Vec<_>, Vec<_>) =
+            self.scripts()?.into_iter().partition(|path| path.starts_with("editor/"));
+        if !game.is_empty() {
+            let mut command = if self.template {
+                godot::headless(&self.project.export_scene("tests", RUNNER)?)
+            } else {
+                let mut command = self.project.headless();
+                command.arg(RUNNER);
+                command
+            };
+            self.scripts_in(command.args(["--fixed-fps", "60"]), &game, tally)?;
+        }
+        if !editor.is_empty() && !self.template {
+            let copy = self.project.copy("editor-project")?;
+            copy.add_settings(
+                "[editor_plugins]\nenabled=PackedStringArray(\"res://addons/state_machine/plugin.cfg\", \
+                 \"res://tests/support/plugin.cfg\")",
+            )?;
+            self.scripts_in(copy.headless().arg("--editor"), &editor, tally)?;
+        }
+        Ok(())
+    }
+
+    /// The scripts that may hold a wanted test, so that a broken script troubles only the runs that ask for it.
+    fn scripts(&self) -> Result<Vec<String>> {
+        let folder = self.project.folder.join("tests");
+        let mut scripts = Vec::new();
+        for path in files::list(&folder)? {
+            if path.ends_with(".gd") && format!("/{path}").contains("/test_") && !path.starts_with("support/") {
+                let text = files::read_text(&folder.join(&path))?;
+                let mut methods = text.lines().filter_map(|line| line.strip_prefix("func ")?.split('(').next());
+                let wanted = |method| format!("{path}::{method}").contains(self.filter);
+                if wanted("") || methods.any(|method| method.starts_with("test_") && wanted(method)) {
+                    scripts.push(path);
+                }
+            }
+        }
+        Ok(scripts)
+    }
+
+    /// Starts Godot again after each test that takes it down, so that the others are still heard.
+    fn scripts_in(&self, command: &mut Command, scripts: &[String], tally: &mut Tally) -> Result<()> {
+        let plan = self.project.folder.join(".godot/test_plan.json");
+        command.env("STATE_MACHINE_TEST_PLAN", &plan);
+        let mut done = Vec::new();
+        loop {
+            files::write(
+                &plan,
+                serde_json::json!({"scripts": scripts, "filter": self.filter, "done": done}).to_string(),
+            )?;
+            if self.watch(Watched::start(command)?, &mut done, tally)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Judges one process, and returns whether there is nothing more to try.
+    fn watch(&self, mut godot: Watched, done: &mut Vec<String>, tally: &mut Tally) -> Result<bool> {
+        let mut judge = Judge::default();
+        // A test, or a script while it loads.
+        let mut current: Option<String> = None;
+        let mut finished = false;
+        let mut deadline = Instant::now() + self.limit.max(Duration::from_secs(60));
+        loop {
+            let line = match godot.next(deadline)? {
+                Output::Line(line) => line,
+                Output::Exited(status) if finished && status.success() => break,
+                Output::Exited(status) => break judge.fail(format!("Godot ended early or crashed ({status})")),
+                Output::TimedOut => break judge.fail("hung".into()),
+            };
+            match Report::parse(&line) {
+                None => judge.output(line),
+                Some(Report::Load(id) | Report::Begin(id)) => {
+                    conclude(None, mem::take(&mut judge), tally);
+                    current = Some(id);
+                    deadline = Instant::now() + self.limit;
+                }
+                Some(Report::ExpectError(parts)) => judge.expect(Level::Error, parts),
+                Some(Report::ExpectWarning(parts)) => judge.expect(Level::Warning, parts),
+                Some(Report::Allow(parts)) => judge.allow(parts),
+                Some(Report::Seconds(seconds)) => deadline = Instant::now() + Duration::from_secs(seconds),
+                Some(Report::Fail(fault)) => judge.fail(fault),
+                Some(Report::End(())) => {
+                    let passed = conclude(current.as_deref(), mem::take(&mut judge), tally);
+                    done.extend(current.take().filter(|id| id.contains("::") || !passed));
+                    deadline = Instant::now() + self.limit;
+                }
+                Some(Report::Done(())) => finished = true,
+            }
+        }
+        conclude(current.as_deref(), judge, tally);
+        let nothing_more = current.is_none();
+        done.extend(current);
+        Ok(nothing_more)
+    }
+}
+
+/// Counts a test. Loading a script, and the time between tests, count only when they fail.
+fn conclude(id: Option<&str>, judge: Judge, tally: &mut Tally) -> bool {
+    let (faults, printed) = judge.finish();
+    let passed = faults.is_empty();
+    if !passed || id.is_some_and(|id| id.contains("::")) {
+        tally.record(id.unwrap_or(OUTSIDE), faults);
+        printed.iter().for_each(|line| println!("     | {line}"));
+    }
+    passed
+}

@@ -1,0 +1,50 @@
+//! The platforms that the addon has libraries for.
+
+use std::env::consts;
+
+use anyhow::{Result, bail};
+
+/// A system and a processor, as Godot names them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Platform {
+    pub(crate) system: &'static str,
+    pub(crate) processor: &'static str,
+}
+
+impl Platform {
+    pub(crate) fn host() -> Result<Self> {
+        Self::of_target(&format!("{}-{}", consts::ARCH, consts::OS))
+    }
+
+    /// The platform of a Rust target triple.
+    pub(crate) fn of_target(target: &str) -> Result<Self> {
+        let has = |part| target.split('-').any(|other| other == part);
+        let find = |names: &[(&'static str, &'static str)]| names.iter().find(|name| has(name.0)).map(|name| name.1);
+        let systems = [
+            ("android", "android"),
+            ("linux", "linux"),
+            ("windows", "windows"),
+            ("darwin", "macos"),
+            ("macos", "macos"),
+        ];
+        match (find(&systems), find(&[("x86_64", "x86_64"), ("aarch64", "arm64")])) {
+            (Some("windows"), Some("arm64")) | (None, _) | (_, None) => {
+                bail!("the addon has no library for {target}; docs/platforms.md lists the targets")
+            }
+            (Some(system), Some(processor)) => Ok(Self { system, processor }),
+        }
+    }
+
+    /// Where the `.gdextension` expects this platform's library, from the addon's folder.
+    pub(crate) fn library(self) -> String {
+        format!("bin/libstate_machine.{}.{}.{}", self.system, self.processor, self.library_extension())
+    }
+
+    pub(crate) fn library_extension(self) -> &'static str {
+        match self.system {
+            "windows" => "dll",
+            "macos" => "dylib",
+            _ => "so",
+        }
+    }
+}
