@@ -83,7 +83,7 @@ func _record(held: bool, failure: String, message: String) -> bool:
 	if not held:
 		var place := ""
 		for frame: Dictionary in get_stack():
-			if not frame.source.ends_with("/test_case.gd"):
+			if not frame.source.begins_with("res://tests/support/"):
 				place += "\n  at %s:%d" % [frame.source, frame.line]
 		Protocol.report("fail", (message + ": " if message else "") + failure + place)
 	return held

@@ -1,5 +1,7 @@
 //! The sample's GDExtension: the addon's classes and the game's own Rust states, in one library.
 
+#![expect(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
+
 use godot::init::{ExtensionLibrary, gdextension};
 // Nothing here names the classes, and a crate that is never named is not linked.
 use godot_state_machine as _;
@@ -9,7 +11,6 @@ mod testing;
 
 struct Sample;
 
-#[expect(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
 // SAFETY: the library keeps gdext's defaults, and the classes leave other threads to Godot's own rules.
 #[gdextension]
 unsafe impl ExtensionLibrary for Sample {}

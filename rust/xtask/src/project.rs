@@ -75,7 +75,7 @@ impl<'a> Project<'a> {
         let template = serde_json::to_string(&self.godot.release_template()?)?;
         let preset = format!(
             "[preset.0]\nname=\"Game\"\nplatform=\"{platform}\"\nexport_filter=\"all_resources\"\n\
-             include_filter=\"\"\nexclude_filter=\"\"\n\
+             runnable=false\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
              [preset.0.options]\ncustom_template/release={template}\nbinary_format/architecture=\"{}\"\n",
             host.processor
         );
