@@ -1,0 +1,230 @@
+//! Settles what each name in an expression is, so that running it looks nothing up.
+
+use std::collections::HashMap;
+
+use godot::builtin::{StringName, VariantType};
+use godot::classes::{Expression, Input};
+use godot::global::Error;
+use godot::meta::ToGodot;
+use godot::obj::{Gd, NewGd, Singleton};
+use state_machine_core::Dialect;
+
+use super::ecmascript::Math;
+use super::syntax::{Binary, Chain, Syntax, Unary, needs_javascript};
+use super::value::Value;
+use super::variant;
+
+const JAVASCRIPT_GLOBALS: &str = "Array Boolean Date JSON Map Math Number Object Promise RegExp Set String Symbol \
+    console document eval globalThis isFinite isNaN parseFloat parseInt require setTimeout window";
+/// Methods of JavaScript's arrays and strings, which Godot's lack or give another meaning.
+const JAVASCRIPT_METHODS: &str = "charAt concat endsWith every filter forEach getAttribute getElementsByTagName \
+    hasOwnProperty includes indexOf join lastIndexOf map match pop push reduce replace search shift slice some sort \
+    splice split startsWith substr substring toFixed toLowerCase toString toUpperCase trim unshift";
+
+pub(super) enum Node {
+    Constant(Value),
+    /// A slot in [`Uses::names`].
+    Name(usize),
+    /// A slot in [`Uses::states`].
+    In(usize),
+    Agent,
+    SessionId,
+    Array(Vec<Node>),
+    Dictionary(Vec<(Node, Node)>),
+    Unary(Unary, Box<Node>),
+    Binary(Binary, Box<[Node; 2]>),
+    Chain(Chain, Vec<Node>),
+    Choice(Box<[Node; 3]>),
+    Member(Box<Node>, StringName),
+    Index(Box<[Node; 2]>),
+    Method(Box<Node>, StringName, Vec<Node>),
+    /// One of Godot's global functions or constructors, called on numbered inputs.
+    Global(Gd<Expression>, Vec<Node>),
+    Math(Math, Vec<Node>),
+    Stringify(Box<Node>),
+}
+
+/// What an expression needs from outside itself.
+#[derive(Default)]
+pub(super) struct Uses {
+    pub(super) names: Vec<StringName>,
+    pub(super) states: Vec<String>,
+    pub(super) calls: Vec<StringName>,
+    /// It calls something, or looks inside a value.
+    pub(super) reaches_further: bool,
+}
+
+pub(super) fn compile(syntax: Syntax, dialect: Dialect) -> Result<(Node, Uses), String> {
+    let mut compiler = Compiler { ecmascript: dialect == Dialect::Scxml, ..Compiler::default() };
+    Ok((compiler.node(syntax)?, compiler.uses))
+}
+
+#[derive(Default)]
+struct Compiler {
+    ecmascript: bool,
+    uses: Uses,
+    name_slots: HashMap<String, usize>,
+    state_slots: HashMap<String, usize>,
+    call_slots: HashMap<String, usize>,
+}
+
+impl Compiler {
+    fn node(&mut self, syntax: Syntax) -> Result<Node, String> {
+        Ok(match syntax {
+            Syntax::Null => Node::Constant(Value::Null),
+            Syntax::Bool(value) => Node::Constant(Value::Bool(value)),
+            Syntax::Int(value) => Node::Constant(Value::Int(value)),
+            Syntax::Float(value) => Node::Constant(Value::Float(value)),
+            Syntax::Text(text) => Node::Constant(Value::text(&text)),
+            Syntax::InternedText(text) => Node::Constant(Value::Text(StringName::from(&text).to_variant())),
+            Syntax::Name(name) => self.name(&name)?,
+            Syntax::Array(items) => Node::Array(self.list(items)?),
+            Syntax::Dictionary(entries) => {
+                let entries = entries.into_iter().map(|(key, value)| Ok((self.node(key)?, self.node(value)?)));
+                Node::Dictionary(entries.collect::<Result<_, String>>()?)
+            }
+            Syntax::Unary(operator, operand) => Node::Unary(operator, Box::new(self.node(*operand)?)),
+            Syntax::Binary(operator, operands) => {
+                let is_literal = matches!(operands[1], Syntax::Array(_) | Syntax::Dictionary(_) | Syntax::Text(_));
+                self.uses.reaches_further |= operator == Binary::In && !is_literal;
+                Node::Binary(operator, self.pair(*operands)?)
+            }
+            Syntax::Chain(chain, operands) => Node::Chain(chain, self.list(operands)?),
+            Syntax::Choice(parts) => {
+                let [condition, yes, no] = *parts;
+                Node::Choice(Box::new([self.node(condition)?, self.node(yes)?, self.node(no)?]))
+            }
+            Syntax::Member(base, name) => self.member(*base, &name)?,
+            Syntax::Index(parts) => {
+                self.uses.reaches_further = true;
+                Node::Index(self.pair(*parts)?)
+            }
+            Syntax::Call(name, arguments) => self.call(&name, arguments)?,
+            Syntax::Method(base, name, arguments) => self.method(*base, &name, arguments)?,
+        })
+    }
+
+    fn list(&mut self, items: Vec<Syntax>) -> Result<Vec<Node>, String> {
+        items.into_iter().map(|item| self.node(item)).collect()
+    }
+
+    fn pair(&mut self, [left, right]: [Syntax; 2]) -> Result<Box<[Node; 2]>, String> {
+        Ok(Box::new([self.node(left)?, self.node(right)?]))
+    }
+
+    fn variable(&mut self, name: &str) -> Node {
+        Node::Name(slot(&mut self.name_slots, &mut self.uses.names, name))
+    }
+
+    fn name(&mut self, name: &str) -> Result<Node, String> {
+        let node = match (name, self.ecmascript) {
+            ("Input", _) => Node::Constant(Value::Other(Input::singleton().to_variant())),
+            ("self", false) => Node::Agent,
+            ("_sessionid", true) => Node::SessionId,
+            ("_event", true) => Node::Dictionary(vec![
+                (Node::Constant(Value::text("name")), self.variable("event_name")),
+                (Node::Constant(Value::text("data")), self.variable("event_data")),
+            ]),
+            ("_name" | "_ioprocessors" | "_x", true) => return Err(unsupported_variable(name)),
+            (_, true) if is_among(name, JAVASCRIPT_GLOBALS) => return Err(needs_javascript(format!("`{name}`"))),
+            _ => return Ok(self.variable(name)),
+        };
+        self.uses.reaches_further = true;
+        Ok(node)
+    }
+
+    fn member(&mut self, base: Syntax, name: &str) -> Result<Node, String> {
+        if let Syntax::Name(base) = &base {
+            match (base.as_str(), name, self.ecmascript) {
+                ("_event", "name", true) => return Ok(self.variable("event_name")),
+                ("_event", "data", true) => return Ok(self.variable("event_data")),
+                ("_event", _, true) => return Err(unsupported_variable(&format!("_event.{name}"))),
+                ("Math", "PI", true) => return Ok(Node::Constant(Value::Float(std::f64::consts::PI))),
+                ("Math", "E", true) => return Ok(Node::Constant(Value::Float(std::f64::consts::E))),
+                _ => {}
+            }
+            self.refuse_javascript_global(base, name)?;
+            if let Some(of) = built_in_type(base).filter(|_| !self.ecmascript) {
+                let constant = variant::constant(of, &name.into()).map(Value::new).map(Node::Constant);
+                return constant.ok_or_else(|| format!("{base} has no constant `{name}`"));
+            }
+        }
+        self.uses.reaches_further = true;
+        let base = self.node(base)?;
+        Ok(match self.ecmascript {
+            true => Node::Index(Box::new([base, Node::Constant(Value::text(name))])),
+            false => Node::Member(Box::new(base), name.into()),
+        })
+    }
+
+    fn call(&mut self, name: &str, arguments: Vec<Syntax>) -> Result<Node, String> {
+        if name == "In" {
+            let [Syntax::Text(state) | Syntax::InternedText(state)] = arguments.as_slice() else {
+                return Err("`In` takes one state's name in quotes, such as In(\"Idle\")".into());
+            };
+            return Ok(Node::In(slot(&mut self.state_slots, &mut self.uses.states, state)));
+        }
+        if self.ecmascript && is_among(name, JAVASCRIPT_GLOBALS) {
+            return Err(needs_javascript(format!("`{name}`")));
+        }
+        self.uses.reaches_further = true;
+        // The engine refuses a name by itself only if it is one of its own functions or types.
+        let mut global = Expression::new_gd();
+        if !self.ecmascript && name.is_ascii() && global.parse(name) != Error::OK {
+            let inputs: Vec<_> = (0..arguments.len()).map(|index| format!("${index}")).collect();
+            if global.parse(&format!("{name}({})", inputs.join(","))) != Error::OK {
+                return Err(global.get_error_text().to_string());
+            }
+            return Ok(Node::Global(global, self.list(arguments)?));
+        }
+        slot(&mut self.call_slots, &mut self.uses.calls, name);
+        Ok(Node::Method(Box::new(Node::Agent), name.into(), self.list(arguments)?))
+    }
+
+    fn method(&mut self, base: Syntax, name: &str, mut arguments: Vec<Syntax>) -> Result<Node, String> {
+        self.uses.reaches_further = true;
+        if let (Syntax::Name(base), true) = (&base, self.ecmascript) {
+            if let Some(function) = Math::named(name).filter(|_| base == "Math") {
+                return Ok(Node::Math(function, self.list(arguments)?));
+            }
+            if base == "JSON" && name == "stringify" && arguments.len() == 1 {
+                return Ok(Node::Stringify(Box::new(self.node(arguments.remove(0))?)));
+            }
+            self.refuse_javascript_global(base, name)?;
+        }
+        if self.ecmascript && is_among(name, JAVASCRIPT_METHODS) {
+            return Err(needs_javascript(format!("`.{name}()`")));
+        }
+        Ok(Node::Method(Box::new(self.node(base)?), name.into(), self.list(arguments)?))
+    }
+
+    fn refuse_javascript_global(&self, base: &str, member: &str) -> Result<(), String> {
+        match self.ecmascript && is_among(base, JAVASCRIPT_GLOBALS) {
+            true => Err(needs_javascript(format!("`{base}.{member}`"))),
+            false => Ok(()),
+        }
+    }
+}
+
+fn slot<T: for<'a> From<&'a str>>(slots: &mut HashMap<String, usize>, items: &mut Vec<T>, name: &str) -> usize {
+    *slots.entry(name.into()).or_insert_with(|| {
+        items.push(name.into());
+        items.len() - 1
+    })
+}
+
+fn is_among(name: &str, names: &str) -> bool {
+    names.split_whitespace().any(|candidate| candidate == name)
+}
+
+fn built_in_type(name: &str) -> Option<VariantType> {
+    if !name.starts_with(char::is_uppercase) {
+        return None;
+    }
+    let ord = (1..VariantType::MAX.ord).find(|&ord| godot::global::type_string(ord.into()) == name)?;
+    Some(VariantType { ord })
+}
+
+fn unsupported_variable(name: &str) -> String {
+    format!("`{name}` is not supported; the system variables are `_event.name`, `_event.data` and `_sessionid`")
+}
