@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::files;
 use crate::platform::Platform;
 
-/// What to build. The two libraries are always built together, so that they share one build of gdext.
+/// How to build a library.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Build<'a> {
     pub(crate) release: bool,
@@ -28,6 +28,13 @@ pub(crate) fn command(arguments: &[&str]) -> Command {
     command
 }
 
+/// What a cargo command prints as its result.
+pub(crate) fn output(cargo: &mut Command) -> Result<String> {
+    let output = cargo.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
+    ensure!(output.status.success(), "cargo failed");
+    Ok(String::from_utf8(output.stdout)?)
+}
+
 /// Waits for the file that `XTASK_BUILD_LOCK` names, so that several checkouts on one machine build in turn.
 pub(crate) fn take_turn() -> Result<Option<File>> {
     let Some(path) = env::var_os("XTASK_BUILD_LOCK") else { return Ok(None) };
@@ -41,11 +48,15 @@ pub(crate) fn take_turn() -> Result<Option<File>> {
 
 impl Build<'_> {
     pub(crate) fn sample(self) -> Result<PathBuf> {
-        self.library("state_machine_sample")
+        self.library("state-machine-sample", "state_machine_sample")
     }
 
-    fn library(self, name: &str) -> Result<PathBuf> {
-        let mut cargo = command(&["build", "-p", "state-machine-addon", "-p", "state-machine-sample"]);
+    pub(crate) fn addon(self) -> Result<PathBuf> {
+        self.library("state-machine-addon", "state_machine")
+    }
+
+    fn library(self, package: &str, name: &str) -> Result<PathBuf> {
+        let mut cargo = command(&["build", "--package", package]);
         cargo.args(self.release.then_some("--release"));
         cargo.args(self.features.iter().flat_map(|feature| ["--features", feature]));
         cargo.args(self.target.iter().flat_map(|target| ["--target", target]));
@@ -67,9 +78,7 @@ pub(crate) fn build_library(cargo: &mut Command, name: &str, platform: Platform)
     }
 
     let _turn = take_turn()?;
-    let output = cargo.arg("--message-format=json-render-diagnostics").stderr(Stdio::inherit()).output()?;
-    ensure!(output.status.success(), "the build failed");
-    String::from_utf8_lossy(&output.stdout)
+    output(cargo.arg("--message-format=json-render-diagnostics"))?
         .lines()
         .filter_map(|line| serde_json::from_str::<Artifact>(line).ok())
         .filter(|artifact| artifact.target.name == name)

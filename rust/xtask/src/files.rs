@@ -1,10 +1,11 @@
 //! The checkout's folders, and file operations whose errors name the file.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
+use zip::ZipArchive;
 
 /// The top of the checkout.
 pub(crate) fn root() -> PathBuf {
@@ -16,6 +17,11 @@ pub(crate) fn root() -> PathBuf {
 /// A place for xtask's own working files.
 pub(crate) fn scratch(name: &str) -> PathBuf {
     root().join("target").join("xtask").join(name)
+}
+
+/// A folder under `rust/xtask/fixtures`.
+pub(crate) fn fixture(name: &str) -> PathBuf {
+    root().join("rust/xtask/fixtures").join(name)
 }
 
 /// Every file under `folder`, in order, as a relative path with forward slashes.
@@ -57,6 +63,16 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 
 pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
     write(to, read(from)?)
+}
+
+/// Copies every file under `from` into `to`.
+pub(crate) fn overlay(from: &Path, to: &Path) -> Result<()> {
+    list(from)?.iter().try_for_each(|path| copy(&from.join(path), &to.join(path)))
+}
+
+pub(crate) fn open_zip(path: &Path) -> Result<ZipArchive<File>> {
+    let open = || anyhow::Ok(ZipArchive::new(File::open(path)?)?);
+    open().with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Makes the files under `to` the same as those under `from`, among the paths that are `wanted`.

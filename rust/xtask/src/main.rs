@@ -1,12 +1,16 @@
 //! Plays, tests, measures and packs the project.
 
 mod cargo;
+mod dist;
 mod engine;
 mod files;
 mod godot;
+mod lint;
 mod platform;
+mod play;
 mod process;
 mod project;
+mod tally;
 mod test;
 
 use std::process::ExitCode;
@@ -17,13 +21,25 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Play the platformer; with no display, play its recording and print the states
+    Play(play::Options),
+    /// Open the sample project in the editor
+    Edit(play::Options),
     /// Run the Rust tests and the engine tests
     Test(test::Options),
+    /// Check the formatting, lints and types of the Rust and the GDScript
+    Lint,
+    /// Write the addon's zips to target/dist
+    Dist(dist::Options),
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
+        Task::Play(options) => play::play(&options),
+        Task::Edit(options) => play::edit(&options),
         Task::Test(options) => test::run(&options),
+        Task::Lint => lint::run(),
+        Task::Dist(options) => dist::run(&options),
     };
     if let Err(error) = result {
         eprintln!("error: {error:#}");

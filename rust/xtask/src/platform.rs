@@ -48,3 +48,28 @@ impl Platform {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_extension_has_an_entry_for_each_target_and_no_other() {
+        let extension = include_str!("../../../addons/state_machine/state_machine.gdextension");
+        let entries: Vec<_> = extension.lines().filter(|line| line.contains("\"bin/")).collect();
+        let targets = [
+            "x86_64-unknown-linux-gnu",
+            "aarch64-unknown-linux-gnu",
+            "x86_64-pc-windows-msvc",
+            "x86_64-apple-darwin",
+            "aarch64-apple-darwin",
+            "x86_64-linux-android",
+            "aarch64-linux-android",
+        ];
+        let platforms = targets.map(|target| Platform::of_target(target).unwrap());
+        assert_eq!(entries, platforms.map(|it| format!("{}.{} = \"{}\"", it.system, it.processor, it.library())));
+        for target in ["wasm32-unknown-emscripten", "aarch64-apple-ios", "aarch64-pc-windows-msvc"] {
+            assert!(Platform::of_target(target).is_err(), "{target}");
+        }
+    }
+}

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::godot::{Godot, log};
 use crate::platform::Platform;
@@ -20,17 +20,31 @@ pub(crate) struct Project<'a> {
 }
 
 impl<'a> Project<'a> {
-    /// The sample, with the addon copied in and `library` in place of the addon's.
+    /// The sample, imported, with the addon copied in and `library` in place of the addon's.
     pub(crate) fn sample(godot: &'a Godot, library: &Path) -> Result<Self> {
-        let project = Self { godot, folder: files::root().join("godot_project") };
-        project.install_addon(library)?;
-        Ok(project)
+        let (project, imported) = Self::sample_even_if_broken(godot, library)?;
+        imported.map(|()| project)
     }
 
-    pub(crate) fn install_addon(&self, library: &Path) -> Result<()> {
-        let addon = self.folder.join(ADDON);
-        files::mirror(&files::root().join(ADDON), &addon, |path| !path.starts_with("bin/"))?;
-        files::copy(library, &addon.join(Platform::host()?.library()))
+    /// As `sample`, with the import's result apart: a broken script is no reason not to test or edit the rest.
+    pub(crate) fn sample_even_if_broken(godot: &'a Godot, library: &Path) -> Result<(Self, Result<()>)> {
+        let project = Self { godot, folder: files::root().join("godot_project") };
+        let (source, installed) = (files::root().join(ADDON), project.folder.join(ADDON));
+        files::mirror(&source, &installed, |path| !path.starts_with("bin/"))?;
+        files::copy(library, &installed.join(Platform::host()?.library()))?;
+        let imported = project.import();
+        // Godot only ever sees the copy, and what it writes beside a new file belongs with the original.
+        for path in files::list(&installed)? {
+            if (path.ends_with(".uid") || path.ends_with(".import")) && !source.join(&path).exists() {
+                files::copy(&installed.join(&path), &source.join(&path))?;
+            }
+        }
+        Ok((project, imported))
+    }
+
+    /// Adds the files of a folder under `rust/xtask/fixtures`.
+    pub(crate) fn add_fixture(&self, name: &str) -> Result<()> {
+        files::overlay(&files::fixture(name), &self.folder)
     }
 
     /// A copy to change freely. It keeps what was imported.
@@ -53,15 +67,18 @@ impl<'a> Project<'a> {
         command
     }
 
-    /// Imports the project, and returns what Godot printed.
-    pub(crate) fn import(&self) -> Result<String> {
+    /// Imports the project, and fails on any error or warning.
+    pub(crate) fn import(&self) -> Result<()> {
         // An extension that Godot only discovers during the import can crash it on exit.
-        let list = self.folder.join(".godot/extension_list.cfg");
-        files::write(&list, format!("res://{ADDON}/state_machine.gdextension\n"))?;
+        let extension = format!("{ADDON}/state_machine.gdextension");
+        if self.folder.join(&extension).exists() {
+            files::write(&self.folder.join(".godot/extension_list.cfg"), format!("res://{extension}\n"))?;
+        }
         let import = || process::capture(self.headless().arg("--import"), EDITOR_LIMIT);
         // The theme and plugins load before the import, and complain of pictures that it has yet to reach.
-        let output = import()?;
-        if log::ensure_clean(&output).is_ok() { Ok(output) } else { import() }
+        log::ensure_clean(&import()?)
+            .or_else(|_| log::ensure_clean(&import()?))
+            .with_context(|| format!("importing {}", self.folder.display()))
     }
 
     /// Exports the project with the release template into `folder`, and returns the program.
@@ -72,12 +89,17 @@ impl<'a> Project<'a> {
             "macos" => ("macOS", "game.app", "game.app/Contents/MacOS/game"),
             _ => ("Linux", "game.bin", "game.bin"),
         };
+        let (processor, options) = match host.system {
+            // The official template for macOS holds one program for both processors.
+            "macos" => ("universal", "application/bundle_identifier=\"org.example.game\"\n"),
+            "windows" => (host.processor, "application/modify_resources=false\n"),
+            _ => (host.processor, ""),
+        };
         let template = serde_json::to_string(&self.godot.release_template()?)?;
         let preset = format!(
             "[preset.0]\nname=\"Game\"\nplatform=\"{platform}\"\nexport_filter=\"all_resources\"\n\
              runnable=false\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
-             [preset.0.options]\ncustom_template/release={template}\nbinary_format/architecture=\"{}\"\n",
-            host.processor
+             [preset.0.options]\ncustom_template/release={template}\nbinary_format/architecture=\"{processor}\"\n{options}"
         );
         files::write(&self.folder.join("export_presets.cfg"), preset)?;
         files::clear(folder)?;

@@ -6,7 +6,7 @@ use std::mem;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use self::judge::{Judge, Report};
 use crate::files;
@@ -14,9 +14,11 @@ use crate::godot;
 use crate::godot::log::Level;
 use crate::process::{Output, Watched};
 use crate::project::Project;
-use crate::test::Tally;
+use crate::tally::Tally;
 
 const RUNNER: &str = "res://tests/run.tscn";
+/// How long a test may usually take.
+pub(crate) const LIMIT: Duration = Duration::from_secs(60);
 const OUTSIDE: &str = "Godot, outside any test";
 
 /// Which tests to run, and where.
@@ -32,6 +34,7 @@ pub(crate) struct Run<'a> {
 
 impl Run<'_> {
     pub(crate) fn all(&self, tally: &mut Tally) -> Result<()> {
+        let before = tally.passed.len() + tally.failed.len();
         let (editor, game): (Vec<_>, Vec<_>) =
             self.scripts()?.into_iter().partition(|path| path.starts_with("editor/"));
         if !game.is_empty() {
@@ -52,6 +55,8 @@ impl Run<'_> {
             )?;
             self.scripts_in(copy.headless().arg("--editor"), &editor, tally)?;
         }
+        let ran = tally.passed.len() + tally.failed.len() > before;
+        ensure!(ran, "no engine test's path::name holds \"{}\"", self.filter);
         Ok(())
     }
 
@@ -94,7 +99,7 @@ impl Run<'_> {
         // A test, or a script while it loads.
         let mut current: Option<String> = None;
         let mut finished = false;
-        let mut deadline = Instant::now() + self.limit.max(Duration::from_secs(60));
+        let mut deadline = Instant::now() + LIMIT;
         loop {
             let line = match godot.next(deadline)? {
                 Output::Line(line) => line,
@@ -119,7 +124,7 @@ impl Run<'_> {
                     done.extend(current.take().filter(|id| id.contains("::") || !passed));
                     deadline = Instant::now() + self.limit;
                 }
-                Some(Report::Done(())) => finished = true,
+                Some(Report::Done(())) => (finished, deadline) = (true, Instant::now() + LIMIT),
             }
         }
         conclude(current.as_deref(), judge, tally);
@@ -129,13 +134,22 @@ impl Run<'_> {
     }
 }
 
+/// Gives another project the means to run tests.
+pub(crate) fn add_runner(project: &Project) -> Result<()> {
+    let tests = files::root().join("godot_project/tests");
+    for path in files::list(&tests)?.iter().filter(|path| path.starts_with("run.") || path.starts_with("support/")) {
+        files::copy(&tests.join(path), &project.folder.join("tests").join(path))?;
+    }
+    Ok(())
+}
+
 /// Counts a test. Loading a script, and the time between tests, count only when they fail.
 fn conclude(id: Option<&str>, judge: Judge, tally: &mut Tally) -> bool {
     let (faults, printed) = judge.finish();
     let passed = faults.is_empty();
     if !passed || id.is_some_and(|id| id.contains("::")) {
         tally.record(id.unwrap_or(OUTSIDE), faults);
-        printed.iter().for_each(|line| println!("     | {line}"));
+        printed.iter().for_each(|line| tally.print(&format!("     | {line}")));
     }
     passed
 }

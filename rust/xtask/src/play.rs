@@ -1,0 +1,62 @@
+//! `cargo xtask play` and `cargo xtask edit`.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::cargo::Build;
+use crate::godot::{Godot, log};
+use crate::process;
+use crate::project::Project;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Use the unoptimised library, which is quicker to build again
+    #[arg(long)]
+    debug: bool,
+    /// Passed on to Godot, such as a scene
+    #[arg(last = true)]
+    godot_arguments: Vec<String>,
+}
+
+impl Options {
+    fn library(&self) -> Result<PathBuf> {
+        Build { release: !self.debug, ..Build::default() }.sample()
+    }
+
+    fn run_in(&self, project: &Project, mut godot: Command) -> Result<()> {
+        process::run(godot.arg("--path").arg(&project.folder).args(&self.godot_arguments))
+    }
+}
+
+fn has_display() -> bool {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+pub(crate) fn play(options: &Options) -> Result<()> {
+    let godot = Godot::find()?;
+    let project = Project::sample(&godot, &options.library()?)?;
+    if has_display() {
+        return options.run_in(&project, godot.command());
+    }
+    eprintln!("There is no display, so this plays the recording.");
+    let mut replay = project.headless();
+    replay.args(["--fixed-fps", "60"]).args(&options.godot_arguments).args(["--", "--replay"]);
+    let output = process::capture(&mut replay, Duration::from_secs(120))?;
+    print!("{output}");
+    log::ensure_clean(&output)
+}
+
+pub(crate) fn edit(options: &Options) -> Result<()> {
+    ensure!(has_display(), "the editor needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set");
+    let godot = Godot::find()?;
+    let mut editor = godot.command();
+    editor.arg("--editor");
+    // The editor shows any errors itself.
+    let (project, _) = Project::sample_even_if_broken(&godot, &options.library()?)?;
+    options.run_in(&project, editor)
+}

@@ -1,0 +1,62 @@
+//! `cargo xtask test`.
+
+mod harness;
+mod shipping;
+
+use anyhow::Result;
+
+use crate::cargo::{self, Build};
+use crate::godot::Godot;
+use crate::project::Project;
+use crate::tally::Tally;
+use crate::{engine, process};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Run only the engine tests, or those whose `path::name` holds FILTER
+    #[arg(long, value_name = "FILTER", num_args = 0..=1, default_missing_value = "", group = "part")]
+    engine: Option<String>,
+    /// Run the engine tests in an export on the release template, without the editor's tests
+    #[arg(long)]
+    template: bool,
+    /// Give the engine tests the optimised library
+    #[arg(long)]
+    release: bool,
+    /// Only make the zips, and try each in a new project: run, exported, and with the plugin on
+    #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
+    dist: bool,
+    /// Only package the library crates, and try a Rust game that depends on the last commit
+    #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
+    crates: bool,
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    let godot = Godot::find()?;
+    let mut tally = Tally::new();
+    if options.dist {
+        shipping::zips(&godot, &mut tally)?;
+    } else if options.crates {
+        shipping::crates(&godot, &mut tally);
+    } else {
+        let library = Build { release: options.release, features: &[cargo::TESTING], target: None }.sample()?;
+        if options.engine.is_none() {
+            tally.check("the Rust tests", rust_tests());
+            tally.check("the engine tests can fail", harness::can_fail(&godot));
+        }
+        let (project, imported) = Project::sample_even_if_broken(&godot, &library)?;
+        if imported.is_err() {
+            tally.check("the sample imports", imported);
+        }
+        let filter = options.engine.as_deref().unwrap_or_default();
+        engine::Run { project: &project, filter, template: options.template, limit: engine::LIMIT }.all(&mut tally)?;
+    }
+    tally.close()
+}
+
+fn rust_tests() -> Result<()> {
+    let test = || cargo::command(&["test", "--workspace", "--no-fail-fast"]);
+    let turn = cargo::take_turn()?;
+    process::run(test().arg("--no-run"))?;
+    drop(turn);
+    process::run(&mut test())
+}
