@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## What the tests tell xtask, which judges them. It goes to the error stream, to keep its order among the engine's errors.
+## What the tests tell xtask, which judges them. It uses the error stream, to keep its order among Godot's errors.
 
 
 static func report(kind: String, value: Variant = null) -> void:
