@@ -1,0 +1,147 @@
+//! The JSON form of a chart.
+
+mod actions;
+mod value;
+
+use super::Source;
+use crate::{DataDef, Definition, Expr, Kind, Mode, StateDef, TransitionDef};
+use value::{Json, Object, items};
+
+const VERSION: f64 = 1.0;
+const CHART_KEYS: &[&str] = &["version", "data", "initial", "states", "transitions", "comment", "$schema"];
+const STATE_KEYS: &[&str] =
+    &["kind", "initial", "on_enter", "on_exit", "deferred_events", "transitions", "states", "comment"];
+const TRANSITION_KEYS: &[&str] = &["event", "target", "guard", "delay", "reenter", "actions", "comment"];
+const KINDS: [(&str, Kind); 5] = [
+    ("normal", Kind::Normal),
+    ("parallel", Kind::Parallel),
+    ("final", Kind::Final),
+    ("shallow_history", Kind::ShallowHistory),
+    ("deep_history", Kind::DeepHistory),
+];
+
+pub(super) fn read(source: &mut Source<'_>, definition: &mut Definition) {
+    match serde_json::from_str(source.text) {
+        Ok(chart) => Reader { source }.chart(chart, definition),
+        Err(error) => {
+            let advice = "Check the commas and quotes: JSON allows no comments, and no comma before a closing bracket.";
+            source.report(error.line() as u32, format!("the file is not valid JSON: {error}. {advice}"));
+        }
+    }
+}
+
+struct Reader<'s, 'a> {
+    source: &'s mut Source<'a>,
+}
+
+impl<'a> Reader<'_, 'a> {
+    fn chart(&mut self, chart: Json<'a>, definition: &mut Definition) {
+        let line = self.source.line_of(chart);
+        let Some(object) = self.source.entries(chart, "a chart") else { return };
+        match (object.get("version"), self.source.field::<f64>(&object, "version", "the number 1")) {
+            (None, _) => self.source.report(line, "the chart has no version. Add \"version\": 1 at the top."),
+            (Some(value), Some(version)) if version != VERSION => {
+                let advice = if version > VERSION { "Update the addon." } else { "Write \"version\": 1." };
+                let message = format!("the chart has version {version}, and only version 1 can be read. {advice}");
+                return self.source.report(self.source.line_of(value), message);
+            }
+            _ => {}
+        }
+        self.source.check_keys(&object, "a chart", CHART_KEYS);
+        if let Some(data) = object.get("data").and_then(|data| self.source.entries(data, "\"data\"")) {
+            self.source.check_repeats(&data);
+            let variable = |entry: value::Entry<'a>| DataDef { key: entry.key, value: Some(self.plain(entry.value)) };
+            definition.data = data.0.into_iter().map(variable).collect();
+        }
+        definition.root = self.contents(&object, line, 0);
+    }
+
+    /// What the chart and its states have in common.
+    fn contents(&mut self, object: &Object<'a>, line: u32, level: usize) -> StateDef {
+        let transitions = items(object.get("transitions")).into_iter().filter_map(|item| self.transition(item));
+        let transitions = transitions.collect();
+        let mut children = Vec::new();
+        let states = object.get("states").and_then(|states| self.source.entries(states, "\"states\""));
+        for entry in states.unwrap_or_default().0 {
+            if self.source.admits_state(level + 1) {
+                children.push(self.state(entry, level + 1));
+            }
+        }
+        StateDef { initial: self.names(object, "initial"), transitions, children, line, ..StateDef::default() }
+    }
+
+    fn state(&mut self, entry: value::Entry<'a>, level: usize) -> StateDef {
+        let object = self.source.entries(entry.value, &format!("the state \"{}\"", entry.key)).unwrap_or_default();
+        self.source.check_keys(&object, "a state", STATE_KEYS);
+        let mut blocks = |key| Vec::from_iter(Some(self.actions(object.get(key), 0)).filter(|block| !block.is_empty()));
+        StateDef {
+            name: entry.key,
+            on_entry: blocks("on_enter"),
+            on_exit: blocks("on_exit"),
+            kind: self.kind(&object).unwrap_or_default(),
+            deferred: self.names(&object, "deferred_events"),
+            ..self.contents(&object, entry.line, level)
+        }
+    }
+
+    fn kind(&mut self, object: &Object<'a>) -> Option<Kind> {
+        let name: String = self.source.field(object, "kind", "a word in quotes")?;
+        let kind = KINDS.iter().find(|(known, _)| *known == name).map(|(_, kind)| *kind);
+        if kind.is_none() {
+            let (line, known) = (self.source.line_of(object.get("kind")?), KINDS.map(|(known, _)| known));
+            self.source.report_unknown(line, &format!("there is no kind \"{name}\""), &name, &known);
+        }
+        kind
+    }
+
+    fn transition(&mut self, value: Json<'a>) -> Option<TransitionDef> {
+        let object = self.source.entries(value, "a transition")?;
+        self.source.check_keys(&object, "a transition", TRANSITION_KEYS);
+        let reenter = self.source.field(&object, "reenter", "true or false").unwrap_or(false);
+        Some(TransitionDef {
+            events: self.names(&object, "event"),
+            targets: self.names(&object, "target"),
+            guard: self.expression(&object, "guard"),
+            delay: self.delay(&object),
+            mode: if reenter { Mode::Reenter } else { Mode::Keep },
+            actions: self.actions(object.get("actions"), 0),
+            line: self.source.line_of(value),
+        })
+    }
+
+    fn name(&mut self, value: Json<'a>, what: &str) -> Option<String> {
+        let name: String = self.source.typed(value, what, "a name in quotes")?;
+        if name.trim().is_empty() {
+            self.source.report(self.source.line_of(value), format!("{what} is empty. Give a name, or remove it."));
+            return None;
+        }
+        Some(name)
+    }
+
+    fn names(&mut self, object: &Object<'a>, key: &str) -> Vec<String> {
+        items(object.get(key)).into_iter().filter_map(|item| self.name(item, &format!("\"{key}\""))).collect()
+    }
+
+    fn expression(&mut self, object: &Object<'a>, key: &str) -> Option<Expr> {
+        let line = self.source.line_of(object.get(key)?);
+        Some(Expr { text: self.source.field(object, key, "an expression in quotes")?, line })
+    }
+
+    /// A plain value. Its text is also an expression, and as one it keeps `1` an int.
+    fn plain(&mut self, value: Json<'a>) -> Expr {
+        self.source.check_plain(value, 0);
+        Expr { text: value.get().replace('\r', ""), line: self.source.line_of(value) }
+    }
+
+    fn delay(&mut self, object: &Object<'a>) -> f64 {
+        let delay = self.source.field(object, "delay", "a number of seconds").unwrap_or(0.0);
+        if let Some(value) = object.get("delay").filter(|_| delay < 0.0) {
+            let message = format!("the delay is {delay}. Use a number of seconds that is 0 or more.");
+            self.source.report(self.source.line_of(value), message);
+        }
+        f64::max(delay, 0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests;
