@@ -1,11 +1,13 @@
 //! Indices into a chart.
 
+use serde::{Deserialize, Serialize};
+
 /// A state's place in its chart, counted in document order with the machine itself as 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct StateId(pub u16);
 
 /// A transition's place in its chart: the machine's come first, then each state's, in the order of the states.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TransitionId(pub u32);
 
 /// An expression's place in its chart.

@@ -1,0 +1,81 @@
+//! Matching an event's name against what transitions listen for.
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::Chart;
+use crate::TransitionId;
+
+/// Something that a chart listens for, such as `hit` or `hit.fire`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Descriptor(u32);
+
+impl Descriptor {
+    const ANY: Self = Self(0);
+}
+
+/// Every descriptor of a chart, each linked to the longest other one that is its prefix.
+#[derive(Debug)]
+pub(crate) struct Descriptors {
+    by_name: FxHashMap<SmolStr, Descriptor>,
+    wider: Vec<Descriptor>,
+    longest: usize,
+}
+
+impl Default for Descriptors {
+    fn default() -> Self {
+        Self { by_name: FxHashMap::default(), wider: vec![Descriptor::ANY], longest: 0 }
+    }
+}
+
+impl Descriptors {
+    pub(super) fn intern(&mut self, written: &str) -> Descriptor {
+        // The standard gives `hit`, `hit.` and `hit.*` one meaning.
+        let name = written.strip_suffix(".*").or(written.strip_suffix('.')).unwrap_or(written);
+        if name == "*" || name.is_empty() {
+            return Descriptor::ANY;
+        }
+        self.longest = self.longest.max(name.len());
+        *self.by_name.entry(name.into()).or_insert_with(|| {
+            self.wider.push(Descriptor::ANY);
+            Descriptor(self.wider.len() as u32 - 1)
+        })
+    }
+
+    pub(super) fn link(&mut self) {
+        for (name, descriptor) in &self.by_name {
+            self.wider[descriptor.0 as usize] = self.narrowest_prefix(name);
+        }
+    }
+
+    /// The longest descriptor that matches an event. All the others that do are its prefixes.
+    #[inline]
+    pub(crate) fn narrowest(&self, event: &str) -> Descriptor {
+        self.by_name.get(event).copied().unwrap_or_else(|| self.narrowest_prefix(event))
+    }
+
+    fn narrowest_prefix(&self, event: &str) -> Descriptor {
+        let ends = event.rmatch_indices('.').map(|(end, _)| end).filter(|&end| end <= self.longest);
+        ends.filter_map(|end| self.by_name.get(&event[..end]).copied()).next().unwrap_or(Descriptor::ANY)
+    }
+
+    #[inline]
+    pub(crate) fn matches(&self, listening: &[Descriptor], mut event: Descriptor) -> bool {
+        loop {
+            if listening.contains(&event) {
+                return true;
+            }
+            if event == Descriptor::ANY {
+                return false;
+            }
+            event = self.wider[event.0 as usize];
+        }
+    }
+}
+
+impl Chart {
+    /// Whether a transition listens for an event of this name.
+    pub fn listens(&self, transition: TransitionId, event: &str) -> bool {
+        self.descriptors.matches(&self[transition].descriptors, self.descriptors.narrowest(event))
+    }
+}

@@ -1,0 +1,278 @@
+//! Time passing, and the timers that it sets off.
+
+use std::cell::Cell;
+
+use serde::{Deserialize, Serialize};
+
+use super::Machine;
+use super::queues::{Queue, pop, remove_where};
+use crate::{Delivery, Event, Host, Request, StateId, Time, TransitionId};
+
+/// A timer this short continues the chain of steps that set it, or a cycle of them could hold up one tick for hours.
+const INSTANT: Time = Time(Time::PER_SECOND / 10_000);
+
+/// Something that is due at a set time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timer<D> {
+    /// When, on the machine's clock. [`Time::NEVER`] for a [`TimerKind::Hold`] that is over.
+    pub due: Time,
+    /// What [`Machine::cancel`] knows it by, or 0.
+    pub id: u64,
+    /// The state whose exit cancels it, or the root.
+    pub owner: StateId,
+    /// What happens.
+    pub kind: TimerKind<D>,
+    #[serde(skip)]
+    pub(super) depth: u32,
+}
+
+/// What a [`Timer`] does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TimerKind<D> {
+    /// An automatic transition's guard has held long enough.
+    Hold(TransitionId),
+    /// A transition fires for an event that came earlier.
+    Delayed(TransitionId, Event<D>),
+    /// An event arrives.
+    Delivery(Delivery<D>),
+    /// The host is woken, with this token.
+    Wake(u64),
+}
+
+impl<D> Timer<D> {
+    fn holds(&self, id: TransitionId) -> bool {
+        matches!(self.kind, TimerKind::Hold(held) if held == id)
+    }
+}
+
+pub(super) struct Timers<D> {
+    /// Soonest first, and in the order set among equals.
+    pub(super) queue: Queue<Timer<D>>,
+    pub(super) last_id: Cell<u64>,
+    pub(super) alarm: Cell<Time>,
+    /// Where the tick under way ends.
+    horizon: Cell<Option<Time>>,
+}
+
+impl<D> Default for Timers<D> {
+    fn default() -> Self {
+        Self { queue: Queue::default(), last_id: Cell::new(0), alarm: Cell::new(Time::NEVER), horizon: Cell::new(None) }
+    }
+}
+
+impl<D> Machine<D> {
+    /// The time on the machine's clock.
+    #[inline]
+    pub fn now(&self) -> Time {
+        self.now.get()
+    }
+
+    /// When the next timer is due, or [`Time::NEVER`].
+    #[inline]
+    pub fn next_due(&self) -> Time {
+        self.next_due.get()
+    }
+
+    /// Moves the clock without a tick, for a machine that had nothing to do in that time.
+    #[inline]
+    pub fn skip(&self, span: Time) {
+        self.now.set((self.now() + span).min(Time::LATEST));
+    }
+
+    /// Has [`Host::alarm`] called at this time, ahead of any timer that is due then. It replaces the earlier alarm.
+    pub fn set_alarm(&self, due: Time) {
+        self.clock.alarm.set(due);
+        self.update_next_due();
+    }
+
+    /// Has [`Host::wake`] called after `delay`, unless `state` exits first. False if it is not active.
+    pub fn wake_after(&self, state: StateId, delay: Time, token: u64) -> bool {
+        self.is_active(state) && self.set_timer(delay, 0, state, TimerKind::Wake(token))
+    }
+
+    /// Withdraws a delayed event. False if it has arrived already, or never existed.
+    pub fn cancel(&self, id: u64) -> bool {
+        let is_waiting = |request: &Request<D>| matches!(request, Request::Schedule(_, waiting, _) if *waiting == id);
+        id != 0
+            && (self.cancel_timers(|timer| timer.id == id)
+                || remove_where(&self.queues.waiting, |waiting| is_waiting(&waiting.request)))
+    }
+
+    pub(super) fn set_delivery(&self, delay: Time, id: u64, owner: StateId, delivery: Delivery<D>) -> bool {
+        !self.following.get() && self.set_timer(delay, id, owner, TimerKind::Delivery(delivery))
+    }
+
+    pub(super) fn set_timer(&self, delay: Time, id: u64, owner: StateId, kind: TimerKind<D>) -> bool {
+        if !self.has_room(&self.clock.queue, "timers") {
+            return false;
+        }
+        let (due, depth) = match self.clock.horizon.get() {
+            // No delay means the next tick, not this one again.
+            Some(horizon) if delay == Time::ZERO => (horizon + Time(1), 0),
+            Some(_) if delay < INSTANT => (self.now() + delay, self.depth.get()),
+            _ => (self.now() + delay, 0),
+        };
+        self.insert_timer(Timer { due, id, owner, kind, depth });
+        true
+    }
+
+    pub(super) fn insert_timer(&self, timer: Timer<D>) {
+        self.entangled.set(true);
+        let mut queue = self.clock.queue.borrow_mut();
+        let place = queue.partition_point(|earlier| earlier.due <= timer.due);
+        queue.insert(place, timer);
+        drop(queue);
+        self.update_next_due();
+    }
+
+    pub(super) fn cancel_timers(&self, unwanted: impl Fn(&Timer<D>) -> bool) -> bool {
+        let any = remove_where(&self.clock.queue, unwanted);
+        if any {
+            self.update_next_due();
+        }
+        any
+    }
+
+    pub(super) fn clear_timers(&self) {
+        self.cancel_timers(|_| true);
+    }
+
+    /// Whether an automatic transition's guard has held for its whole delay. Starts the delay if it has just turned.
+    pub(super) fn has_held(&self, id: TransitionId) -> bool {
+        let due = self.clock.queue.borrow().iter().find(|timer| timer.holds(id)).map(|timer| timer.due);
+        if due.is_none() {
+            self.set_timer(self.chart[id].delay, 0, self.chart[id].source, TimerKind::Hold(id));
+        }
+        due.is_some_and(|due| due == Time::NEVER || due <= self.now())
+    }
+
+    pub(super) fn disarm(&self, id: TransitionId) {
+        self.cancel_timers(|timer| timer.holds(id));
+    }
+
+    fn update_next_due(&self) {
+        let first = self.clock.queue.borrow().front().map_or(Time::NEVER, |timer| timer.due);
+        self.next_due.set(first.min(self.clock.alarm.get()));
+    }
+}
+
+impl<D: Clone> Machine<D> {
+    /// One tick: due timers, each at its own time, then automatic guards, then [`Host::update`].
+    /// False, and nothing changes, if `seconds` is negative or not finite.
+    pub fn advance(&self, host: &mut impl Host<D>, seconds: f64) -> bool {
+        Time::from_delta(seconds).map(|span| self.tick(host, span, seconds)).is_some()
+    }
+
+    /// [`advance`](Self::advance), for a caller that has `delta` as a `span` already.
+    #[inline]
+    pub fn tick(&self, host: &mut impl Host<D>, span: Time, delta: f64) {
+        if !self.is_idle() {
+            return;
+        }
+        let _busy = self.occupy();
+        let entries = self.entries.get();
+        let until = (self.now() + span).min(Time::LATEST);
+        if self.has_work()
+            || self.next_due.get() <= until
+            || !self.decides()
+            || host.polls() && self.chart.has_automatic
+        {
+            if !self.catch_up(host, span) {
+                return;
+            }
+        } else {
+            self.now.set(until);
+        }
+        self.visit_active(host, entries, |host, state| host.update(self, state, delta));
+    }
+
+    /// The part of a tick before the updates. False if there are to be none.
+    #[inline(never)]
+    fn catch_up(&self, host: &mut impl Host<D>, span: Time) -> bool {
+        if self.pending.get() {
+            self.run_to_completion(host);
+        }
+        if !self.is_running() {
+            self.poll_once.set(false);
+            return false;
+        }
+        let until = (self.now() + span).min(Time::LATEST);
+        self.clock.horizon.set(Some(until));
+        while self.next_due.get() <= until && !self.suspended.get() {
+            self.now.set(self.now().max(self.next_due.get()));
+            self.fire_next_timer(host);
+            self.run_to_completion(host);
+        }
+        self.clock.horizon.set(None);
+        self.now.set(until);
+        let polls = self.poll_once.get() || self.chart.has_automatic && host.polls();
+        if self.poll_once.take() && self.is_running() {
+            // A snapshot taken on the way into a final state has yet to finish.
+            self.finish_if_final(host);
+            self.run_to_completion(host);
+        }
+        if polls && self.decides() && !self.stalled.get() && !self.suspended.get() {
+            self.take_automatic(host);
+            self.run_to_completion(host);
+        }
+        self.decides()
+    }
+
+    fn fire_next_timer(&self, host: &mut impl Host<D>) {
+        if self.clock.alarm.get() <= self.now() {
+            self.set_alarm(Time::NEVER);
+            return host.alarm(self);
+        }
+        let timer = pop(&self.clock.queue);
+        self.update_next_due();
+        let Some(timer) = timer else { return };
+        if timer.depth == 0 {
+            self.stalled.set(false);
+        }
+        if !self.descend(host, timer.depth + 1) {
+            return;
+        }
+        match timer.kind {
+            TimerKind::Wake(token) => host.wake(self, token),
+            _ if self.following.get() => {}
+            TimerKind::Hold(_) => {
+                // It stays, as the mark that the wait is over, in case a state refuses the transition for now.
+                self.insert_timer(Timer { due: Time::NEVER, ..timer });
+                self.unsettle();
+            }
+            TimerKind::Delayed(id, event) => self.fire_delayed(host, id, event),
+            TimerKind::Delivery(Delivery { event, to: Some(to), .. }) => host.deliver(self, &to, event),
+            TimerKind::Delivery(delivery) => {
+                self.send_now(host, delivery.event);
+            }
+        }
+    }
+
+    /// Sends an event after `delay`, and returns an id for [`cancel`](Self::cancel), or `None` if refused.
+    pub fn send_after(&self, delay: Time, event: impl Into<Event<D>>) -> Option<u64> {
+        self.schedule(StateId::ROOT, delay, event.into().into())
+    }
+
+    /// As [`send_after`](Self::send_after), for any delivery. Unless `owner` is the root, its exit cancels it.
+    pub fn schedule(&self, owner: StateId, delay: Time, delivery: Delivery<D>) -> Option<u64> {
+        let id = self.clock.last_id.get() + 1;
+        let accepted = if !self.accepts_requests() {
+            false
+        } else if owner != StateId::ROOT || self.is_running() && self.turnarounds.get() == 0 {
+            self.is_active(owner) && self.set_delivery(delay, id, owner, delivery)
+        } else {
+            // A start clears the timers, so this one has to be set after it.
+            self.post(Request::Schedule(delay, id, delivery))
+        };
+        accepted.then(|| {
+            self.clock.last_id.set(id);
+            id
+        })
+    }
+
+    /// The timers that are running, soonest first.
+    pub fn timers(&self) -> Vec<Timer<D>> {
+        self.clock.queue.borrow().iter().filter(|timer| timer.due != Time::NEVER).cloned().collect()
+    }
+}

@@ -1,0 +1,165 @@
+//! Offering events, and firing the transitions that they or the passing of time enable.
+
+use smol_str::SmolStr;
+
+use super::clock::TimerKind;
+use super::plan::Plan;
+use super::queues::{Buffered, Deferred, Internal, remove_where};
+use super::select::{Preview, Stimulus};
+use super::{Cause, Machine};
+use crate::{Dialect, Event, Host, StateId, Time, TransitionId};
+
+impl<D: Clone> Machine<D> {
+    /// Sets what hooks and guards see as the event or request being processed.
+    #[inline]
+    pub(super) fn set_cause(&self, event: Option<&SmolStr>, data: Option<D>) {
+        if event.is_some() || self.event.borrow().is_some() {
+            self.event.replace(event.cloned());
+        }
+        if data.is_some() || self.data.borrow().is_some() {
+            self.data.replace(data);
+        }
+    }
+
+    #[inline]
+    pub(super) fn send_now(&self, host: &mut impl Host<D>, event: Event<D>) -> bool {
+        let taken = self.offer(host, &event, StateId::ROOT, true);
+        if !taken {
+            self.record(Cause::Unhandled, self.current.get(), StateId::ROOT);
+            host.unhandled(self, &event);
+        }
+        taken
+    }
+
+    pub(super) fn offer_internal(&self, host: &mut impl Host<D>, internal: Internal<D>) {
+        if self.is_active(internal.only) && !self.offer(host, &internal.event, internal.only, true) {
+            self.record(Cause::Unhandled, self.current.get(), StateId::ROOT);
+        }
+    }
+
+    pub(super) fn buffer(&self, host: &mut impl Host<D>, event: Event<D>, span: Time) -> bool {
+        // Pressing jump twice before landing is still one jump.
+        let now = self.now();
+        remove_where(&self.queues.buffered, |buffered| buffered.event.name == event.name || buffered.until <= now);
+        if self.offer(host, &event, StateId::ROOT, false) {
+            return true;
+        }
+        self.record(Cause::Buffered, self.current.get(), StateId::ROOT);
+        self.entangled.set(true);
+        self.enqueue(&self.queues.buffered, "buffered events", Buffered { event, until: now + span, offered: true })
+    }
+
+    /// Offers the first buffered event that the present states have not seen. False if there is none.
+    pub(super) fn offer_next_buffered(&self, host: &mut impl Host<D>) -> bool {
+        let now = self.now();
+        remove_where(&self.queues.buffered, |buffered| buffered.until <= now);
+        let next = self.queues.buffered.borrow_mut().iter_mut().find(|buffered| !buffered.offered).map(|buffered| {
+            buffered.offered = true;
+            buffered.event.clone()
+        });
+        let Some(event) = next else { return false };
+        self.set_cause(Some(&event.name), event.data.clone());
+        let mut choice = Preview::default();
+        self.select(host, &Stimulus::event(self, &event, StateId::ROOT), &mut choice);
+        if choice.is_taken() {
+            remove_where(&self.queues.buffered, |buffered| buffered.event.name == event.name);
+            self.act_on(host, &event, &mut choice);
+        } else {
+            self.set_cause(None, None);
+        }
+        true
+    }
+
+    /// Offers an event to the active states, or to `only` one. True if it was handled or deferred.
+    #[inline]
+    fn offer(&self, host: &mut impl Host<D>, event: &Event<D>, only: StateId, may_defer: bool) -> bool {
+        self.set_cause(Some(&event.name), event.data.clone());
+        let mut choice = Preview::default();
+        self.select(host, &Stimulus::event(self, event, only), &mut choice);
+        self.unsettle();
+        if choice.is_taken() {
+            self.act_on(host, event, &mut choice);
+            return true;
+        }
+        choice.deferred_by.filter(|_| may_defer).is_some_and(|by| self.defer(event, by))
+    }
+
+    fn defer(&self, event: &Event<D>, by: StateId) -> bool {
+        self.record(Cause::Deferred, by, StateId::ROOT);
+        self.entangled.set(true);
+        self.enqueue(&self.queues.deferred, "deferred events", Deferred::new(event.clone(), by))
+    }
+
+    #[inline]
+    fn act_on(&self, host: &mut impl Host<D>, event: &Event<D>, choice: &mut Preview) {
+        if let Some(state) = choice.consumed_by {
+            self.record(Cause::Handled, state, StateId::ROOT);
+        }
+        if choice.transitions.iter().any(|&id| self.chart[id].delay > Time::ZERO) {
+            self.postpone_delayed(event, choice);
+        }
+        self.fire(host, &choice.transitions);
+    }
+
+    fn postpone_delayed(&self, event: &Event<D>, choice: &mut Preview) {
+        choice.transitions.retain(|&mut id| {
+            let transition = &self.chart[id];
+            if transition.delay > Time::ZERO {
+                self.record(Cause::Delayed, transition.source, transition.targets.first().copied().unwrap_or_default());
+                self.set_timer(transition.delay, 0, transition.source, TimerKind::Delayed(id, event.clone()));
+            }
+            transition.delay == Time::ZERO
+        });
+    }
+
+    /// Fires a transition whose event came a while ago, if its guard still holds.
+    pub(super) fn fire_delayed(&self, host: &mut impl Host<D>, id: TransitionId, event: Event<D>) {
+        self.set_cause(Some(&event.name), event.data);
+        if self.holds(host, id) && self.gates_allow_transition(host, id) {
+            self.fire(host, &[id]);
+        }
+    }
+
+    pub(super) fn take_automatic(&self, host: &mut impl Host<D>) -> bool {
+        let mut choice = Preview::default();
+        if self.chart.has_automatic {
+            host.reviewing();
+            self.select(host, &Stimulus::Automatic, &mut choice);
+        }
+        // A guard that writes to a variable must not ask for its own evaluation.
+        self.unsettled.set(false);
+        if choice.transitions.is_empty() || !self.descend(host, self.depth.get() + 1) {
+            return false;
+        }
+        for &id in &choice.transitions {
+            if self.chart[id].delay > Time::ZERO {
+                self.disarm(id);
+            }
+            if self.chart[id].targets.is_empty() && self.chart.dialect() == Dialect::Native {
+                self.latch(id);
+            }
+        }
+        self.fire(host, &choice.transitions);
+        true
+    }
+
+    #[inline]
+    fn fire(&self, host: &mut impl Host<D>, transitions: &[TransitionId]) {
+        if let [id] = *transitions
+            && let Some(target) = self.chart[id].hop
+        {
+            self.hop(host, self.chart[id].source, target, Some(id));
+        } else if !transitions.is_empty() {
+            self.fire_together(host, transitions);
+        }
+    }
+
+    #[inline(never)]
+    fn fire_together(&self, host: &mut impl Host<D>, transitions: &[TransitionId]) {
+        let mut plan = Plan::default();
+        for &id in transitions {
+            self.plan_transition(&mut plan, id);
+        }
+        self.step(host, &plan, transitions, Cause::Transition);
+    }
+}

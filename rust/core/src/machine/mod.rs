@@ -1,0 +1,284 @@
+//! One running instance of a chart.
+//!
+//! Hooks call back into the machine, so every method takes `&self` and no `RefCell` is borrowed across a call to the
+//! host. Dropping the host's data can run its code too, so that also happens outside any borrow.
+
+mod actions;
+mod clock;
+mod drive;
+mod events;
+mod migrate;
+mod plan;
+mod queues;
+mod requests;
+mod saved;
+mod select;
+mod snapshot;
+mod stack;
+mod step;
+mod sync;
+mod trace;
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+pub use clock::{Timer, TimerKind};
+pub use queues::{Buffered, Deferred, Internal, Waiting};
+pub use saved::{Fitted, SaveError, Saved};
+pub use select::Preview;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+pub use snapshot::Snapshot;
+pub use stack::Frame;
+pub use sync::SyncError;
+pub use trace::{Cause, TraceEntry};
+
+use crate::{Chart, StateId, Time, TransitionId};
+
+/// Whether a machine is running.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    /// Not started, or stopped on request.
+    #[default]
+    Stopped,
+    /// It has active states.
+    Running,
+    /// Stopped by a top-level final state.
+    Finished,
+}
+
+/// How a state's latest visit ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// It has not ended, or there was none.
+    #[default]
+    None,
+    /// The state reported success, or reached a final child.
+    Success,
+    /// The state reported failure.
+    Failed,
+    /// The state was left before it reported either.
+    Cancelled,
+}
+
+/// What a machine remembers about one state. The root stands for "none".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Memory {
+    /// How its latest visit ended.
+    pub outcome: Outcome,
+    /// The child that is active, or was last.
+    pub child: StateId,
+    /// The child before that one.
+    pub previous_child: StateId,
+}
+
+/// One stay in a state, from its entry to its exit.
+#[derive(Clone, Copy, Debug)]
+struct Visit {
+    state: StateId,
+    since: Time,
+    /// Counts the machine's entries, to tell this stay from a later one.
+    serial: u64,
+}
+
+#[derive(Clone, Default)]
+struct Row {
+    active: Cell<bool>,
+    outcome: Cell<Outcome>,
+    child: Cell<StateId>,
+    previous_child: Cell<StateId>,
+}
+
+/// A chart and all that changes as it runs. `D` is the data that events and requests carry.
+///
+/// A request runs to completion before it returns. One made from inside the [`Host`](crate::Host) waits its turn.
+// In the order written, so that all that an idle tick reads shares the first cache lines.
+#[repr(C)]
+pub struct Machine<D = ()> {
+    phase: Cell<Phase>,
+    busy: Cell<bool>,
+    suspended: Cell<bool>,
+    following: Cell<bool>,
+    /// A queue may hold something, or `unsettled` is set.
+    pending: Cell<bool>,
+    /// Automatic transitions are due a look.
+    unsettled: Cell<bool>,
+    /// The next tick looks at automatic transitions, whatever the host says.
+    poll_once: Cell<bool>,
+    /// A cycle was cut short. Looking at automatic transitions unprompted would only start it again.
+    stalled: Cell<bool>,
+    now: Cell<Time>,
+    next_due: Cell<Time>,
+    entries: Cell<u64>,
+    /// In document order, without the root.
+    active: RefCell<SmallVec<[Visit; 1]>>,
+    chart: Arc<Chart>,
+    rows: Box<[Row]>,
+    /// The steps so far that each caused the next.
+    depth: Cell<u32>,
+    current: Cell<StateId>,
+    previous: Cell<StateId>,
+    /// Where a step from a leaf to its sibling is going, so that a hook can take a snapshot in the middle of it.
+    hopping_to: Cell<StateId>,
+    accepting: Cell<bool>,
+    holding: Cell<bool>,
+    /// Whether there has been a timer, a latch, a frame or a held event, which a step has to look after.
+    entangled: Cell<bool>,
+    /// The chart's entry and exit actions are being repeated, so those that change anything are skipped.
+    replaying: Cell<bool>,
+    /// Starts and stops among the waiting requests.
+    turnarounds: Cell<u32>,
+    data: RefCell<Option<D>>,
+    event: RefCell<Option<SmolStr>>,
+    trace: RefCell<trace::Ring>,
+    /// As `hopping_to`, for any other step.
+    heading: RefCell<SmallVec<[StateId; 8]>>,
+    queues: queues::Queues<D>,
+    clock: clock::Timers<D>,
+    history: RefCell<Vec<(StateId, Vec<StateId>)>>,
+    stack: RefCell<Vec<Frame>>,
+    /// Automatic transitions that have had their say, until their guards turn false.
+    latched: RefCell<Vec<TransitionId>>,
+}
+
+impl<D> Machine<D> {
+    /// A machine that has not started.
+    pub fn new(chart: impl Into<Arc<Chart>>) -> Self {
+        let chart = chart.into();
+        Self {
+            phase: Cell::default(),
+            busy: Cell::default(),
+            suspended: Cell::default(),
+            following: Cell::default(),
+            pending: Cell::default(),
+            unsettled: Cell::default(),
+            poll_once: Cell::default(),
+            stalled: Cell::default(),
+            now: Cell::default(),
+            next_due: Cell::new(Time::NEVER),
+            entries: Cell::default(),
+            active: RefCell::default(),
+            rows: vec![Row::default(); chart.state_count()].into(),
+            chart,
+            depth: Cell::default(),
+            current: Cell::default(),
+            previous: Cell::default(),
+            hopping_to: Cell::default(),
+            accepting: Cell::default(),
+            holding: Cell::default(),
+            entangled: Cell::default(),
+            replaying: Cell::default(),
+            turnarounds: Cell::default(),
+            data: RefCell::default(),
+            event: RefCell::default(),
+            trace: RefCell::default(),
+            heading: RefCell::default(),
+            queues: queues::Queues::default(),
+            clock: clock::Timers::default(),
+            history: RefCell::default(),
+            stack: RefCell::default(),
+            latched: RefCell::default(),
+        }
+    }
+
+    /// The chart that it runs.
+    #[inline]
+    pub fn chart(&self) -> &Arc<Chart> {
+        &self.chart
+    }
+
+    /// Whether it is running, stopped or finished.
+    #[inline]
+    pub fn phase(&self) -> Phase {
+        self.phase.get()
+    }
+
+    /// Whether it has started and not yet stopped.
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.phase.get() == Phase::Running
+    }
+
+    /// Whether it is in the middle of a call to its host.
+    #[inline]
+    pub fn is_busy(&self) -> bool {
+        self.busy.get()
+    }
+
+    /// Whether it takes requests: it is running or about to, and not following.
+    #[inline]
+    pub fn accepts_requests(&self) -> bool {
+        self.accepting.get() && !self.following.get()
+    }
+
+    /// Whether a state is active. It is in its own entry and exit hooks.
+    #[inline]
+    pub fn is_active(&self, state: StateId) -> bool {
+        self.rows[state.index()].active.get()
+    }
+
+    /// Whether the state with this name is active. False if there is no such state.
+    pub fn is_in(&self, name: &str) -> bool {
+        self.chart.lookup(StateId::ROOT, name).is_some_and(|state| self.is_active(state))
+    }
+
+    /// The active states, parents first.
+    #[inline]
+    pub fn active(&self) -> impl Iterator<Item = StateId> {
+        (0..).map_while(|index| self.visit_at(index)).map(|visit| visit.state)
+    }
+
+    /// The active states with no active child; once finished, the final state.
+    pub fn leaves(&self) -> impl Iterator<Item = StateId> {
+        let last = (self.phase() == Phase::Finished).then(|| self.current.get());
+        self.active().filter(|&state| self.chart[state].atomic).chain(last)
+    }
+
+    /// The first of the [`leaves`](Self::leaves).
+    #[inline]
+    pub fn current(&self) -> Option<StateId> {
+        Some(self.current.get()).filter(|&state| state != StateId::ROOT)
+    }
+
+    /// What [`current`](Self::current) was before.
+    pub fn previous(&self) -> Option<StateId> {
+        Some(self.previous.get()).filter(|&state| state != StateId::ROOT)
+    }
+
+    /// How long a state has been active, or zero if it is not. For the root, how long the current leaf has.
+    pub fn time_in(&self, state: StateId) -> Time {
+        let state = if state == StateId::ROOT { self.current.get() } else { state };
+        self.visit_of(state).map_or(Time::ZERO, |visit| self.now() - visit.since)
+    }
+
+    /// How a state's latest visit ended.
+    pub fn outcome(&self, state: StateId) -> Outcome {
+        self.rows[state.index()].outcome.get()
+    }
+
+    /// The name of the event being processed.
+    pub fn event_name(&self) -> Option<SmolStr> {
+        self.event.borrow().clone()
+    }
+
+    /// The data of the event or request being processed.
+    pub fn data(&self) -> Option<D>
+    where
+        D: Clone,
+    {
+        self.data.borrow().clone()
+    }
+
+    #[inline]
+    fn visit_at(&self, index: usize) -> Option<Visit> {
+        self.active.borrow().get(index).copied()
+    }
+
+    fn visit_of(&self, state: StateId) -> Option<Visit> {
+        let active = self.active.borrow();
+        active.binary_search_by_key(&state, |visit| visit.state).ok().map(|index| active[index])
+    }
+}

@@ -1,0 +1,232 @@
+//! Working out a step before taking it: `computeExitSet` and `computeEntrySet` of the W3C algorithm.
+//!
+//! Planning changes nothing, so a plan can be put to `can_enter` and `can_exit` and thrown away.
+
+use smallvec::SmallVec;
+
+use super::Machine;
+use crate::{Host, Kind, Mode, StateId, TransitionId};
+
+/// Room for the deepest chart, so that a step allocates only when it spans a great many regions.
+pub(super) type States = SmallVec<[StateId; 64]>;
+pub(super) type FewStates = SmallVec<[StateId; 16]>;
+
+/// The states that a step exits and enters, each in document order.
+#[derive(Default)]
+pub(super) struct Plan {
+    pub(super) exits: States,
+    pub(super) entries: States,
+    /// Compound states that follow their `initial`, and history states that have nothing recorded.
+    pub(super) defaults: FewStates,
+    /// The regions that move.
+    pub(super) domains: FewStates,
+}
+
+impl Plan {
+    pub(super) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+}
+
+fn insert<const N: usize>(set: &mut SmallVec<[StateId; N]>, state: StateId)
+where
+    [StateId; N]: smallvec::Array<Item = StateId>,
+{
+    if set.last().is_none_or(|&last| last < state) {
+        set.push(state);
+    } else if let Err(place) = set.binary_search(&state) {
+        set.insert(place, state);
+    }
+}
+
+/// How a transition reaches its targets from the present states.
+enum Route {
+    /// It exits and enters nothing.
+    Stay,
+    /// It exits only what stands in the way of its targets, all of it inside this state.
+    Least(StateId),
+    /// It exits everything inside this state.
+    Through(StateId),
+}
+
+impl<D> Machine<D> {
+    pub(super) fn plan_start(&self, plan: &mut Plan) {
+        insert(&mut plan.domains, StateId::ROOT);
+        self.enter_inside(plan, StateId::ROOT);
+    }
+
+    pub(super) fn plan_restart(&self, plan: &mut Plan, state: StateId) {
+        insert(&mut plan.domains, state);
+        plan.exits.extend(self.active().filter(|&active| self.chart.covers(state, active)));
+        self.enter_with_defaults(plan, state);
+    }
+
+    /// Makes `targets` active, exiting only what must be.
+    pub(super) fn plan_change(&self, plan: &mut Plan, targets: &[StateId]) {
+        let mut targets = self.effective(plan, targets);
+        targets.retain(|&mut target| !self.is_active(target));
+        for &target in &targets {
+            self.exit_inside(plan, self.nearest_active(target));
+        }
+        for &target in &targets {
+            self.enter_with_defaults(plan, target);
+        }
+        for &target in &targets {
+            self.enter_between(plan, self.nearest_active(target), target);
+        }
+    }
+
+    pub(super) fn plan_transition(&self, plan: &mut Plan, id: TransitionId) {
+        let targets = &self.chart[id].targets;
+        match self.route(id) {
+            Route::Stay => {}
+            Route::Least(_) => self.plan_change(plan, targets),
+            Route::Through(domain) => {
+                self.exit_inside(plan, domain);
+                self.enter_all(plan, domain, targets);
+            }
+        }
+    }
+
+    /// Adds whatever the states in `plan.entries` need to make a legal configuration.
+    pub(super) fn plan_completion(&self, plan: &mut Plan) {
+        for state in std::iter::once(StateId::ROOT).chain(plan.entries.clone()) {
+            if self.chart[state].kind == Kind::Parallel || !self.enters_inside(plan, state) {
+                self.enter_inside(plan, state);
+            }
+        }
+    }
+
+    pub(super) fn gates_allow(&self, host: &mut impl Host<D>, plan: &Plan) -> bool {
+        !host.has_gates()
+            || plan.exits.iter().rev().all(|&state| host.can_exit(self, state))
+                && plan.entries.iter().all(|&state| host.can_enter(self, state))
+    }
+
+    /// The state inside which a transition exits anything.
+    pub(super) fn domain_of(&self, id: TransitionId) -> Option<StateId> {
+        match self.route(id) {
+            Route::Stay => None,
+            Route::Least(domain) | Route::Through(domain) => Some(domain),
+        }
+    }
+
+    pub(super) fn are_active(&self, targets: &[StateId]) -> bool {
+        match *targets {
+            [target] if !self.chart[target].kind.is_history() => self.is_active(target),
+            _ => self.effective(&mut Plan::default(), targets).iter().all(|&target| self.is_active(target)),
+        }
+    }
+
+    fn route(&self, id: TransitionId) -> Route {
+        let chart = &*self.chart;
+        let transition = &chart[id];
+        let source = transition.source;
+        let targets = self.effective(&mut Plan::default(), &transition.targets);
+        let are_inside = |outer| targets.iter().all(|&target| chart.contains(outer, target));
+        let is_compound = |state: StateId| chart[state].kind != Kind::Parallel;
+        let mut inactive = targets.iter().filter(|&&target| !self.is_active(target)).peekable();
+        match transition.mode {
+            _ if targets.is_empty() => Route::Stay,
+            Mode::Keep if inactive.peek().is_none() => Route::Stay,
+            Mode::Keep if are_inside(source) => {
+                let domains = inactive.map(|&target| self.nearest_active(target));
+                Route::Least(domains.reduce(|a, b| chart.common_ancestor(a, b)).unwrap_or(source))
+            }
+            Mode::Internal if is_compound(source) && are_inside(source) => Route::Through(source),
+            _ => Route::Through(
+                chart.ancestors(source).find(|&outer| is_compound(outer) && are_inside(outer)).unwrap_or_default(),
+            ),
+        }
+    }
+
+    fn nearest_active(&self, state: StateId) -> StateId {
+        self.chart.ancestors(state).find(|&outer| self.is_active(outer)).unwrap_or_default()
+    }
+
+    /// `targets`, with each history state replaced by what it stands for.
+    fn effective(&self, plan: &mut Plan, targets: &[StateId]) -> FewStates {
+        let mut found = FewStates::new();
+        for &target in targets {
+            let state = &self.chart[target];
+            if !state.kind.is_history() {
+                found.push(target);
+            } else if plan.exits.binary_search(&state.parent).is_ok() {
+                // The exit will have recorded it by the time of the entry.
+                found.extend(self.to_remember(target));
+            } else if let Some((_, states)) = self.history.borrow().iter().find(|(history, _)| *history == target) {
+                found.extend_from_slice(states);
+            } else {
+                insert(&mut plan.defaults, target);
+                found.extend(self.effective(plan, &state.initial));
+            }
+        }
+        found
+    }
+
+    /// What a history state would record if its parent exited now.
+    pub(super) fn to_remember(&self, history: StateId) -> impl Iterator<Item = StateId> {
+        let chart = &*self.chart;
+        let (kind, parent) = (chart[history].kind, chart[history].parent);
+        self.active().filter(move |&state| match kind {
+            Kind::DeepHistory => chart[state].atomic && chart.contains(parent, state),
+            _ => chart[state].parent == parent,
+        })
+    }
+
+    fn exit_inside(&self, plan: &mut Plan, domain: StateId) {
+        insert(&mut plan.domains, domain);
+        for state in self.active().filter(|&state| self.chart.contains(domain, state)) {
+            insert(&mut plan.exits, state);
+        }
+    }
+
+    fn enter_all(&self, plan: &mut Plan, domain: StateId, targets: &[StateId]) {
+        let targets = self.effective(plan, targets);
+        for &target in &targets {
+            self.enter_with_defaults(plan, target);
+        }
+        for &target in &targets {
+            self.enter_between(plan, domain, target);
+        }
+    }
+
+    fn enter_with_defaults(&self, plan: &mut Plan, state: StateId) {
+        insert(&mut plan.entries, state);
+        self.enter_inside(plan, state);
+    }
+
+    fn enter_inside(&self, plan: &mut Plan, state: StateId) {
+        let compiled = &self.chart[state];
+        if compiled.kind == Kind::Parallel {
+            self.enter_other_regions(plan, state);
+        } else if !compiled.atomic {
+            if !compiled.initial_actions.is_empty() {
+                insert(&mut plan.defaults, state);
+            }
+            self.enter_all(plan, state, &compiled.initial);
+        }
+    }
+
+    fn enter_between(&self, plan: &mut Plan, domain: StateId, target: StateId) {
+        for state in self.chart.ancestors(target).take_while(|&state| state > domain) {
+            insert(&mut plan.entries, state);
+            if self.chart[state].kind == Kind::Parallel {
+                self.enter_other_regions(plan, state);
+            }
+        }
+    }
+
+    fn enter_other_regions(&self, plan: &mut Plan, parallel: StateId) {
+        for region in self.chart.substates(parallel) {
+            if plan.entries.binary_search(&region).is_err() && !self.enters_inside(plan, region) {
+                self.enter_with_defaults(plan, region);
+            }
+        }
+    }
+
+    fn enters_inside(&self, plan: &Plan, state: StateId) -> bool {
+        let next = plan.entries.partition_point(|&entry| entry <= state);
+        plan.entries.get(next).is_some_and(|&entry| self.chart.contains(state, entry))
+    }
+}

@@ -1,0 +1,291 @@
+//! A snapshot that names its states, so that it outlives changes to the chart.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use super::{Buffered, Deferred, Internal, Phase, Snapshot, Timer, TimerKind, Waiting};
+use crate::{Chart, Delivery, Event, Request, StateId, Target, Time, TransitionId, limits};
+
+const VERSION: u32 = 1;
+/// How many states are named even if the snapshot has nothing on them, to tell an updated chart from a foreign one.
+const WITNESSES: usize = 8;
+
+/// A [`Snapshot`] to store with serde. Its form is versioned, and later releases read it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Saved<D = ()> {
+    version: u32,
+    chart: u32,
+    /// Each path starts with `/` if other states shared its last name, and can then be matched by nothing less.
+    states: Vec<(StateId, String)>,
+    transitions: Vec<(TransitionId, Signature)>,
+    snapshot: Snapshot<D>,
+}
+
+/// A transition has no name, so it is known by what it does, and by how many twins come before it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Signature {
+    source: StateId,
+    targets: Vec<StateId>,
+    events: Vec<SmolStr>,
+    twins: usize,
+}
+
+/// Why a save can't be loaded.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// A later release wrote it.
+    #[error("the save has version {0}, and this release reads up to {VERSION}. Update the game to load it.")]
+    Newer(u32),
+    /// None of its states is in the chart.
+    #[error("the save is of another machine: none of its states ({0}) is in this one. Map renamed states to load it.")]
+    Foreign(String),
+    /// No machine could have written it.
+    #[error("the save is damaged: {0}. Load an earlier one.")]
+    Damaged(&'static str),
+}
+
+/// A save, made ready for one chart.
+#[derive(Debug)]
+pub struct Fitted<D> {
+    /// For [`Machine::restore`](super::Machine::restore).
+    pub snapshot: Snapshot<D>,
+    /// The paths of states that were active and are gone, or can no longer be active together.
+    pub lost: Vec<String>,
+    states: FxHashMap<StateId, StateId>,
+}
+
+impl<D> Fitted<D> {
+    /// What a state of the saved chart has become.
+    pub fn state(&self, saved: StateId) -> Option<StateId> {
+        self.states.get(&saved).copied()
+    }
+}
+
+impl<D> Saved<D> {
+    /// Names the states of a snapshot of `chart`, and any `others` that the host has data for.
+    pub fn new(chart: &Chart, snapshot: Snapshot<D>, others: impl IntoIterator<Item = StateId>) -> Self {
+        let timed = snapshot.timers.iter().filter_map(|timer| match timer.kind {
+            TimerKind::Hold(id) | TimerKind::Delayed(id, _) => Some(id),
+            _ => None,
+        });
+        let mut ids: Vec<_> = timed.chain(snapshot.latched.iter().copied()).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        let mut named = snapshot.mentioned_states();
+        named.extend(others.into_iter().chain(chart.states().take(WITNESSES + 1)));
+        named.extend(ids.iter().flat_map(|&id| chart[id].targets.iter().copied().chain([chart[id].source])));
+        named.sort_unstable();
+        named.dedup();
+        let name = |state: StateId| match chart.namesakes(&chart[state].name).len() {
+            1 => (state, chart.path(state)),
+            _ => (state, format!("/{}", chart.path(state))),
+        };
+        let signature = |id: TransitionId| {
+            let (source, targets, events) = (chart[id].source, chart[id].targets.clone(), chart[id].events.clone());
+            let twins = twins(chart, source, &targets, &events).take_while(|&twin| twin != id).count();
+            (id, Signature { source, targets, events, twins })
+        };
+        Self {
+            version: VERSION,
+            chart: chart.fingerprint(),
+            states: named.into_iter().filter(|&state| state != StateId::ROOT).map(name).collect(),
+            transitions: ids.into_iter().map(signature).collect(),
+            snapshot,
+        }
+    }
+
+    /// Checks the save, and finds its states in `chart`. `renamed` gives the new name for an old name or path.
+    pub fn fit(self, chart: &Chart, renamed: impl Fn(&str) -> Option<String>) -> Result<Fitted<D>, SaveError> {
+        self.check()?;
+        let is_same_chart = self.chart == chart.fingerprint();
+        let find = |(id, path): &(StateId, String)| match is_same_chart {
+            true => Some((*id, *id)).filter(|_| id.index() < chart.state_count()),
+            false => Some((*id, locate(chart, path, &renamed)?)),
+        };
+        let states: FxHashMap<_, _> = self.states.iter().filter_map(find).collect();
+        if is_same_chart && states.len() < self.states.len() {
+            return Err(SaveError::Damaged("it has states that its chart does not"));
+        }
+        if states.is_empty() {
+            let names: Vec<_> = self.states.iter().take(WITNESSES).map(|(_, path)| path.as_str()).collect();
+            return Err(SaveError::Foreign(names.join(", ")));
+        }
+        let state = |id| if id == StateId::ROOT { Some(id) } else { states.get(&id).copied() };
+        let transition = |(id, signature): &(TransitionId, Signature)| {
+            let targets: Vec<_> = signature.targets.iter().map(|&target| state(target)).collect::<Option<_>>()?;
+            Some((*id, twins(chart, state(signature.source)?, &targets, &signature.events).nth(signature.twins)?))
+        };
+        let transitions: FxHashMap<_, _> = self.transitions.iter().filter_map(transition).collect();
+        let mut snapshot = self.snapshot;
+        let was_active = snapshot.active.clone();
+        let fits = snapshot.remap(chart, state, |id| transitions.get(&id).copied());
+        if is_same_chart && !fits {
+            return Err(SaveError::Damaged("its states can't be active together"));
+        }
+        let is_kept = |id| state(id).is_some_and(|id| snapshot.active.binary_search_by_key(&id, |&(id, _)| id).is_ok());
+        let was_active = |id| was_active.binary_search_by_key(&id, |&(id, _)| id).is_ok();
+        let lost = self.states.iter().filter(|&&(id, _)| was_active(id) && !is_kept(id));
+        let lost = lost.map(|(_, path)| path.trim_start_matches('/').to_owned()).collect();
+        Ok(Fitted { snapshot, lost, states })
+    }
+
+    fn check(&self) -> Result<(), SaveError> {
+        if self.version > VERSION {
+            return Err(SaveError::Newer(self.version));
+        }
+        let snapshot = &self.snapshot;
+        let require = |holds: bool, damage| if holds { Ok(()) } else { Err(SaveError::Damaged(damage)) };
+        let is_named = |id| id == StateId::ROOT || self.states.binary_search_by_key(&id, |&(id, _)| id).is_ok();
+        let queues = [snapshot.timers.len(), snapshot.internal.len(), snapshot.buffered.len()];
+        let is_possible = |timer: &Timer<D>| match timer.kind {
+            TimerKind::Hold(_) => true,
+            TimerKind::Wake(_) => false,
+            _ => timer.due <= Time::LATEST + Time::LATEST + Time(1),
+        };
+        require(self.version > 0, "it has no version")?;
+        require(self.states.is_sorted_by(|a, b| a.0 < b.0), "its states are out of order")?;
+        require(self.states.first().is_some_and(|&(id, _)| id != StateId::ROOT), "it has no states")?;
+        require(snapshot.mentioned_states().into_iter().all(is_named), "it refers to a state that it does not name")?;
+        require(snapshot.active.is_sorted_by(|a, b| a.0 < b.0), "its active states are out of order")?;
+        require(
+            snapshot.active.is_empty() != (snapshot.phase == Phase::Running),
+            "its active states contradict its phase",
+        )?;
+        require(snapshot.now <= Time::LATEST, "its clock is out of range")?;
+        require(snapshot.active.iter().all(|&(_, since)| since <= snapshot.now), "a state was entered in the future")?;
+        require(
+            snapshot.timers.iter().all(is_possible) && snapshot.last_timer_id < 1 << 62,
+            "a timer is out of range",
+        )?;
+        require(snapshot.stack.len() <= limits::STACK, "it has too many pushed states")?;
+        require(snapshot.history.len().max(snapshot.latched.len()) <= limits::STATES, "it has too much history")?;
+        require(queues.iter().all(|&length| length <= limits::WAITING), "it has too many timers or events")?;
+        require(
+            snapshot.deferred.len().max(snapshot.waiting.len()) <= 2 * limits::WAITING + 1,
+            "it has too many requests",
+        )
+    }
+}
+
+fn twins(
+    chart: &Chart,
+    source: StateId,
+    targets: &[StateId],
+    events: &[SmolStr],
+) -> impl Iterator<Item = TransitionId> {
+    chart.transitions_of(source).filter(move |&id| chart[id].targets == targets && chart[id].events == events)
+}
+
+/// Follows a saved path through `chart`, allowing for states that were renamed or moved.
+fn locate(chart: &Chart, saved: &str, renamed: impl Fn(&str) -> Option<String>) -> Option<StateId> {
+    let path = saved.trim_start_matches('/');
+    let mut found = Some(StateId::ROOT);
+    let mut end = 0;
+    for (level, name) in path.split('/').enumerate() {
+        if level >= limits::DEPTH {
+            return None;
+        }
+        end += usize::from(level > 0) + name.len();
+        let new_name = renamed(&path[..end]).or_else(|| renamed(name));
+        let child = |name: &str| chart.child(found?, name);
+        let may_have_moved = end == path.len() && path.len() == saved.len();
+        found = match new_name {
+            Some(new_name) => {
+                child(&new_name).or_else(|| chart.lookup(found.unwrap_or_default(), &new_name)).or_else(|| child(name))
+            }
+            None => child(name).or_else(|| chart.lookup(StateId::ROOT, name).filter(|_| may_have_moved)),
+        };
+    }
+    found
+}
+
+impl<D> Snapshot<D> {
+    fn mentioned_states(&self) -> Vec<StateId> {
+        let mut states = Vec::with_capacity(64);
+        states.extend([self.current, self.previous]);
+        states.extend(self.active.iter().map(|&(state, _)| state));
+        states.extend(self.memory.iter().flat_map(|&(state, memory)| [state, memory.child, memory.previous_child]));
+        states.extend(self.history.iter().flat_map(|(history, recorded)| recorded.iter().chain([history])));
+        states.extend(self.stack.iter().flat_map(|frame| frame.left.iter().chain([&frame.pushed])));
+        states.extend(self.timers.iter().map(|timer| timer.owner));
+        states.extend(self.internal.iter().map(|internal| internal.only));
+        states.extend(self.deferred.iter().map(|held| held.by));
+        for waiting in &self.waiting {
+            states.push(waiting.from);
+            if let Request::Go(_, Target::Id(state), _) | Request::Revert(Target::Id(state)) = waiting.request {
+                states.push(state);
+            }
+        }
+        states
+    }
+
+    /// Converts the data of every event and request. `convert` is also given the event's name, if there is one.
+    pub fn map_data<E>(self, mut convert: impl FnMut(&str, D) -> Option<E>) -> Snapshot<E> {
+        let convert = &mut convert;
+        let timers = self.timers.into_iter().map(|Timer { due, id, owner, kind, depth }| {
+            let kind = match kind {
+                TimerKind::Hold(id) => TimerKind::Hold(id),
+                TimerKind::Wake(token) => TimerKind::Wake(token),
+                TimerKind::Delayed(id, event) => TimerKind::Delayed(id, event.map(convert)),
+                TimerKind::Delivery(delivery) => TimerKind::Delivery(delivery.map(convert)),
+            };
+            Timer { due, id, owner, kind, depth }
+        });
+        Snapshot {
+            timers: timers.collect(),
+            internal: (self.internal.into_iter())
+                .map(|Internal { event, only, depth }| Internal { event: event.map(convert), only, depth })
+                .collect(),
+            deferred: self.deferred.into_iter().map(|held| Deferred::new(held.event.map(convert), held.by)).collect(),
+            buffered: (self.buffered.into_iter())
+                .map(|Buffered { event, until, offered }| Buffered { event: event.map(convert), until, offered })
+                .collect(),
+            waiting: self
+                .waiting
+                .into_iter()
+                .map(|waiting| Waiting::new(waiting.request.map(convert), waiting.from))
+                .collect(),
+            phase: self.phase,
+            now: self.now,
+            active: self.active,
+            current: self.current,
+            previous: self.previous,
+            memory: self.memory,
+            history: self.history,
+            stack: self.stack,
+            last_timer_id: self.last_timer_id,
+            latched: self.latched,
+            stalled: self.stalled,
+        }
+    }
+}
+
+impl<D> Event<D> {
+    fn map<E>(self, convert: &mut impl FnMut(&str, D) -> Option<E>) -> Event<E> {
+        Event { data: self.data.and_then(|data| convert(&self.name, data)), name: self.name }
+    }
+}
+
+impl<D> Delivery<D> {
+    fn map<E>(self, convert: &mut impl FnMut(&str, D) -> Option<E>) -> Delivery<E> {
+        Delivery { event: self.event.map(convert), to: self.to, label: self.label }
+    }
+}
+
+impl<D> Request<D> {
+    fn map<E>(self, convert: &mut impl FnMut(&str, D) -> Option<E>) -> Request<E> {
+        match self {
+            Self::Start => Request::Start,
+            Self::Stop => Request::Stop,
+            Self::Go(travel, target, data) => Request::Go(travel, target, data.and_then(|data| convert("", data))),
+            Self::Pop => Request::Pop,
+            Self::Revert(within) => Request::Revert(within),
+            Self::Finish(success) => Request::Finish(success),
+            Self::Send(event) => Request::Send(event.map(convert)),
+            Self::Buffer(event, span) => Request::Buffer(event.map(convert), span),
+            Self::Schedule(delay, id, delivery) => Request::Schedule(delay, id, delivery.map(convert)),
+        }
+    }
+}

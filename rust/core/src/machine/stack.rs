@@ -1,0 +1,68 @@
+//! Pushed states, and the way back from them.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::plan::Plan;
+use super::{Cause, Machine};
+use crate::{Fault, Host, StateId, limits};
+
+/// One push that has not been popped.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Frame {
+    /// The state that was pushed.
+    pub pushed: StateId,
+    /// The leaves that it interrupted.
+    pub left: SmallVec<[StateId; 8]>,
+}
+
+impl<D: Clone> Machine<D> {
+    pub(super) fn push(&self, host: &mut impl Host<D>, plan: &Plan, target: StateId) -> bool {
+        if self.stack.borrow().len() >= limits::STACK {
+            host.fault(self, Fault::StackFull(self.chart.label(target)));
+            return false;
+        }
+        if !self.may_step(host, plan) {
+            return false;
+        }
+        let pushed = if self.chart[target].kind.is_history() { plan.entries[0] } else { target };
+        let left = plan.exits.iter().copied().filter(|&state| self.chart[state].atomic).collect();
+        self.stack.borrow_mut().push(Frame { pushed, left });
+        self.entangled.set(true);
+        self.step(host, plan, &[], Cause::Push);
+        true
+    }
+
+    /// Pops the latest frame that `from` is part of, so that each region has a stack of its own; else the latest.
+    pub(super) fn pop(&self, host: &mut impl Host<D>, from: StateId) -> bool {
+        let found = {
+            let stack = self.stack.borrow();
+            let live = || stack.iter().enumerate().rev().filter(|(_, frame)| self.is_active(frame.pushed));
+            let own = live()
+                .find(|(_, frame)| self.chart.covers(frame.pushed, from) || self.chart.covers(from, frame.pushed));
+            own.or(live().next()).map(|(index, frame)| (index, frame.left.clone()))
+        };
+        let Some((index, left)) = found else { return false };
+        self.set_cause(None, None);
+        let mut plan = Plan::default();
+        self.plan_change(&mut plan, &left);
+        if !self.may_step(host, &plan) {
+            return false;
+        }
+        self.stack.borrow_mut().remove(index);
+        self.step(host, &plan, &[], Cause::Pop);
+        true
+    }
+
+    /// Keeps a frame while its state is active, or while a later frame that is kept would return to that state.
+    pub(super) fn discard_abandoned_frames(&self) {
+        let mut stack = self.stack.borrow_mut();
+        for index in (0..stack.len()).rev() {
+            let pushed = stack[index].pushed;
+            let returns = |later: &Frame| later.left.iter().any(|&leaf| self.chart.covers(pushed, leaf));
+            if !self.is_active(pushed) && !stack[index + 1..].iter().any(returns) {
+                stack.remove(index);
+            }
+        }
+    }
+}
