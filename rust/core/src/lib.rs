@@ -29,6 +29,7 @@ pub mod file;
 mod handlers;
 mod host;
 mod ids;
+pub mod layout;
 pub mod limits;
 pub mod lint;
 mod machine;
