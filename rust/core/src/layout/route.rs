@@ -18,9 +18,9 @@ const CRAMPED: i32 = 5;
 const SHARED: i32 = 120;
 /// Passing behind text, which is allowed only so that there is always a way.
 const BLOCKED: i32 = 2_000;
-/// Each try's greed in quarters, and how many points it may visit for each cell of distance. The first finds the best
-/// path. The others bound the work where that is hard to find.
-const TRIES: [(i32, usize); 4] = [(4, 12), (6, 40), (12, 200), (60, 2_000)];
+/// The stages of a search: its greed in quarters, and how many more poses it may visit, as a base and for each cell of
+/// distance. The first finds the best path. The others keep the work in proportion to the length of a long one.
+const STAGES: [(i32, usize, usize); 5] = [(4, 800, 0), (6, 400, 1), (10, 400, 3), (24, 2_000, 20), (100, 100_000, 200)];
 
 /// Opposite headings differ in their second bit, and the first is the axis.
 const HEADINGS: [Point; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
@@ -28,6 +28,8 @@ const UP: usize = 3;
 
 /// A point and the heading that it is reached or left with.
 type Pose = (Point, usize);
+/// Poses to visit, by their estimated total cost. Ties go to the one that has come furthest.
+type Frontier = BinaryHeap<(Reverse<i32>, i32, Point, u8)>;
 
 /// The corners of every arrow.
 pub(super) fn route_all(tree: &Tree, shapes: &[Shape], arrows: &[Arrow], placement: &Placement) -> Vec<Vec<Point>> {
@@ -149,9 +151,7 @@ impl Router<'_> {
         let rect = self.boxes[goal.owner];
         let nearest = starts.iter().map(|&(pose, _)| (estimate(pose, rect, goal.from_inside), pose.0)).min();
         let (cost, start) = nearest.unwrap_or_default();
-        let reach = (cost / STEP) as usize + 100;
-        let path = TRIES.into_iter().find_map(|(greed, visits)| self.search(starts, goal, greed, visits * reach));
-        let Some(path) = path else {
+        let Some(path) = self.search(starts, goal, (cost / STEP) as usize) else {
             let end = [rect.position[0], rect.center()[1]];
             return vec![start, [start[0], end[1]], end];
         };
@@ -162,16 +162,22 @@ impl Router<'_> {
         path
     }
 
-    fn search(&mut self, starts: &[(Pose, i32)], goal: &Goal, greed: i32, visits: usize) -> Option<Vec<Point>> {
-        let rect = self.boxes[goal.owner];
-        // Ties go to the path that has come furthest.
-        let entry = |pose: Pose, cost: i32| {
-            (Reverse(cost + estimate(pose, rect, goal.from_inside) * greed / 4), cost, pose.0, pose.1 as u8)
-        };
+    fn search(&mut self, starts: &[(Pose, i32)], goal: &Goal, length: usize) -> Option<Vec<Point>> {
         self.seen.clear();
         self.seen.shrink_to(1 << 12);
         self.seen.extend(starts.iter().map(|&((point, heading), cost)| ((point, heading as u8), (cost, None))));
-        let mut open: BinaryHeap<_> = starts.iter().map(|&(pose, cost)| entry(pose, cost)).collect();
+        let mut open =
+            starts.iter().map(|&((point, heading), cost)| (Reverse(0), cost, point, heading as u8)).collect();
+        let mut stages = STAGES.into_iter().skip(usize::from(length > 60) + usize::from(length > 150));
+        stages.find_map(|(greed, base, each)| self.expand(&mut open, goal, greed, base + each * length))
+    }
+
+    fn expand(&mut self, open: &mut Frontier, goal: &Goal, greed: i32, visits: usize) -> Option<Vec<Point>> {
+        let rect = self.boxes[goal.owner];
+        let entry = |pose: Pose, cost: i32| {
+            (Reverse(cost + estimate(pose, rect, goal.from_inside) * greed / 4), cost, pose.0, pose.1 as u8)
+        };
+        *open = open.drain().map(|(_, cost, point, heading)| entry((point, heading.into()), cost)).collect();
 
         for _ in 0..visits {
             let (_, cost, point, heading) = open.pop()?;
