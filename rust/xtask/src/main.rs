@@ -1,5 +1,6 @@
 //! Plays, tests, measures and packs the project.
 
+mod bench;
 mod cargo;
 mod dist;
 mod engine;
@@ -31,6 +32,8 @@ enum Task {
     Lint,
     /// Write the addon's zips to target/dist
     Dist(dist::Options),
+    /// Measure the machines against hand-written GDScript, on the release template
+    Bench(bench::Options),
 }
 
 fn main() -> ExitCode {
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
         Task::Play(options) => play::play(&options),
         Task::Edit(options) => play::edit(&options),
         Task::Test(options) => test::run(&options),
+        Task::Bench(options) => bench::run(&options),
         Task::Lint => lint::run(),
         Task::Dist(options) => dist::run(&options),
     };

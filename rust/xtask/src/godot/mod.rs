@@ -57,6 +57,10 @@ impl Godot {
         Ok(Self { editor, version })
     }
 
+    pub(crate) fn version(&self) -> String {
+        self.version.tag()
+    }
+
     /// The editor's binary, as the user has set it up.
     pub(crate) fn command(&self) -> Command {
         Command::new(&self.editor)
