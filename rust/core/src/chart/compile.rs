@@ -107,7 +107,7 @@ impl<'a> Compiler<'a> {
             "the machine has no states. Add at least one state to it.".into()
         } else if state.kind.is_history() && !(source.children.is_empty() && source.transitions.is_empty()) {
             format!("the history state \"{name}\" is never active. Move its states and transitions elsewhere.")
-        } else if state.kind.is_history() && id != StateId::ROOT && self.chart[state.parent].atomic {
+        } else if state.kind.is_history() && self.chart[state.parent].atomic && self.chart.dialect == Dialect::Native {
             format!("the history state \"{name}\" has nothing to remember. Give it a sibling state.")
         } else if state.kind == Kind::Final && !source.children.is_empty() {
             format!("the final state \"{name}\" can't contain states. Move them, or change its kind.")
@@ -155,7 +155,10 @@ impl<'a> Compiler<'a> {
             return children.find(starts).filter(|_| compound).into_iter().collect();
         }
         let parent = &chart[state.parent];
-        if parent.kind == Kind::Parallel {
+        if parent.atomic {
+            // SCXML editors save such a history state, which can only stand for its parent.
+            vec![state.parent]
+        } else if parent.kind == Kind::Parallel {
             chart.substates(state.parent).collect()
         } else if chart.dialect == Dialect::Scxml
             && !parent.initial.iter().any(|&id| self.is_history_of(state.parent, id))

@@ -151,7 +151,7 @@ impl<D> Machine<D> {
             let state = &self.chart[target];
             if !state.kind.is_history() {
                 found.push(target);
-            } else if plan.exits.binary_search(&state.parent).is_ok() {
+            } else if plan.exits.binary_search(&state.parent).is_ok() && !self.chart[state.parent].atomic {
                 // The exit will have recorded it by the time of the entry.
                 found.extend(self.to_remember(target));
             } else if let Some((_, states)) = self.history.borrow().iter().find(|(history, _)| *history == target) {

@@ -278,7 +278,8 @@ impl<D: Clone> Machine<D> {
         self.history.borrow_mut().clear();
         self.stack.borrow_mut().clear();
         self.latched.borrow_mut().clear();
-        remove_where(&self.queues.waiting, |waiting| waiting.from != StateId::ROOT);
+        // Starts and stops are counted, so each has to leave by the front of the queue.
+        remove_where(&self.queues.waiting, |waiting| waiting.from != StateId::ROOT && !waiting.request.is_turnaround());
         self.unsettled.set(false);
         self.stalled.set(false);
     }

@@ -187,7 +187,10 @@ impl<D: Clone> Machine<D> {
     fn disentangle(&self, state: StateId) {
         self.cancel_timers(|timer| timer.owner == state);
         self.latched.borrow_mut().retain(|&id| self.chart[id].source != state);
-        remove_where(&self.queues.internal, |internal| internal.only == state);
+        // Only a state that finished has events of its own, and a runaway chart's queue is long.
+        if self.outcome(state) != Outcome::Cancelled {
+            remove_where(&self.queues.internal, |internal| internal.only == state);
+        }
         self.release_deferred(state);
     }
 

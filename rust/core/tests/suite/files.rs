@@ -1,0 +1,184 @@
+//! What the readers make of good files, of files as people save them, and of bad ones.
+
+use state_machine_core::Machine;
+use state_machine_core::file::{self, Format};
+
+use crate::support::load;
+use crate::support::outline::outline;
+
+const JSON: &str = include_str!("../fixtures/version_1.json");
+const SCXML: &str = include_str!("../fixtures/version_1.scxml");
+
+#[track_caller]
+fn read(text: impl AsRef<[u8]>, format: Format) -> String {
+    load(&text, format).unwrap();
+    outline(&file::read(text.as_ref(), format).0)
+}
+
+/// Each line of `text` that should have a problem ends with ` !! ` and a part of the message.
+#[track_caller]
+fn assert_problems(text: &str, format: Format) {
+    let (mut file, mut expected) = (String::new(), Vec::new());
+    for (index, line) in text.lines().enumerate() {
+        let mut parts = line.split(" !! ");
+        file += &format!("{}\n", parts.next().unwrap());
+        expected.extend(parts.map(|part| (format!("line {}: ", index + 1), part)));
+    }
+    let mut problems = load(file, format).unwrap_err();
+    for (line, part) in expected {
+        let found = problems.iter().position(|problem| problem.starts_with(&line) && problem.contains(part));
+        problems.remove(found.unwrap_or_else(|| panic!("no {line}{part} among {problems:#?}")));
+    }
+    assert_eq!(problems, [""; 0]);
+}
+
+#[track_caller]
+fn assert_first_problem(text: impl AsRef<[u8]>, format: Format, start: &str) {
+    let problems = load(text, format).unwrap_err();
+    assert!(problems[0].starts_with(start), "{problems:?}");
+}
+
+#[test]
+fn the_frozen_files_read_as_they_always_have() {
+    assert_eq!(read(JSON, Format::Json), include_str!("../fixtures/version_1.json.txt"));
+    assert_eq!(read(SCXML, Format::Scxml), include_str!("../fixtures/version_1.scxml.txt"));
+}
+
+#[test]
+fn marks_encodings_and_line_ends_make_no_difference() {
+    for (text, format) in [(JSON, Format::Json), (SCXML, Format::Scxml)] {
+        let text = text.replace("Lamp", "Lámpa灯");
+        let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let little: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<_> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for variant in [windows.into_bytes(), little, big] {
+            assert_eq!(read(variant, format), read(&text, format));
+        }
+    }
+}
+
+#[test]
+fn the_namespace_may_be_prefixed_or_left_out() {
+    let plain = r#"<scxml><state id="a"><transition event="e" target="a"/></state></scxml>"#;
+    let prefixed = r#"<s:scxml xmlns:s="http://www.w3.org/2005/07/scxml" xmlns:x="urn:x"><s:state x:id="b" id="a"><s:transition event="e" cond="" target="a"/></s:state></s:scxml>"#;
+    assert_eq!(read(prefixed, Format::Scxml), read(plain, Format::Scxml));
+}
+
+#[test]
+fn a_history_with_nothing_to_remember_stands_for_its_parent() {
+    let text = r#"<scxml initial="h"><state id="other"/>
+        <state id="a"><history id="h" type="deep"/><transition event="again" target="h"/></state></scxml>"#;
+    let machine: Machine = Machine::new(load(text, Format::Scxml).unwrap());
+    machine.start(&mut ());
+    assert!(machine.is_in("a"));
+    assert!(machine.send(&mut (), "again") && machine.is_in("a"));
+}
+
+#[test]
+fn the_format_comes_from_the_extension() {
+    let formats = ["res://a.b/Door.SCXML", "C:\\charts\\x.json", "door.xml", "a.json/b", "json"].map(Format::of_path);
+    assert_eq!(formats, [Some(Format::Scxml), Some(Format::Json), None, None, None]);
+}
+
+#[test]
+fn every_mistake_in_json_is_reported_at_once() {
+    let text = r#"{
+      "version": 1, "stats": {}, !! a chart has no key "stats". Did you mean "states"?
+      "data": { "x": 1,
+        "x": { "y": 1, "y": 2 } }, !! duplicate key "x", also used on line 3 !! duplicate key "y"
+      "initial": "Nowhere",
+      "states": {
+        "A": { "kind": "paralel" }, !! Did you mean "parallel"?
+        "A": [], !! duplicate id "A" !! must be an object in braces, not a list
+        "B": { "on_entry": "x", "deferred_events": [3] }, !! Did you mean "on_enter"? !! a name in quotes, not 3
+        "C": { "transitions": [
+          { "taget": "B", "event": "" }, !! Did you mean "target"? !! "event" is empty
+          { "target": "Cc", "delay": "2s" }, !! no state "Cc" !! a number of seconds, not "2s"
+          { "target": ["B", "C"], "delay": -1 }, !! can't both be the target !! the delay is -1
+          { "guard": true, "reenter": "yes" }, !! an expression in quotes !! true or false
+          "B" !! a transition must be an object
+        ], "on_exit": [
+          { "rase": "e" }, !! Did you mean "raise"?
+          { "value": 1 }, !! must say what it does
+          { "set": "x" }, !! nothing to store
+          { "send": "e", "value": 1, "expr": "1" }, !! both "value" and "expr"
+          { "raise": "e", "delay": 1 }, !! an action with "raise" has no key "delay"
+          { "if": "x" }, !! Add a "then"
+          null !! an action must be a name in quotes, not null
+        ] }
+      }
+    }"#;
+    assert_problems(&text.replacen('{', "{ !! no state \"Nowhere\"", 1), Format::Json);
+}
+
+#[test]
+fn every_mistake_in_scxml_is_reported_at_once() {
+    let text = r##"<scxml xmlns="http://www.w3.org/2005/07/scxml" datamodel="xpath" binding="lat"> !! datamodel="xpath" !! "late"?
+      <script>x = 1</script> !! <script> needs a JavaScript engine
+      <datamodel><data id="x" src="x.json"/> !! "src" on <data> is not supported
+        <data id="x" expr="1">2</data> !! duplicate id "x", also used on line 3 !! both "expr" and text
+        <data><book/></data></datamodel> !! <data> has no "id" !! XML as the value
+      <state id="a" intial="b"> !! Did you mean "initial"?
+        <invoke src="other.scxml"/> !! <invoke> is not supported
+        <onEntry/> !! Did you mean "onentry"?
+        oops !! stray text, "oops"
+        <transition/> !! would fire for ever
+        <transition event="e" target="nowhere" type="local"/> !! no state "nowhere" !! type="local"
+        <onentry>
+          <foreach array="x" item="y"/> !! <foreach> needs a JavaScript engine
+          <raise/> !! <raise> has no "event"
+          <assign location="x.y" expr="1"/> !! location="x.y" is not supported
+          <assign location="_event"/> !! system variable !! <assign> has no "expr"
+          <send event="e" delay="5" target="#_kid"/> !! "5" is not a time !! target="#_kid"
+          <send eventexpr="x" delayexpr="'1' + 's'"/> !! eventexpr="x" is not supported !! delayexpr=
+          <send event="e" target="#_parent" delay="1s" type="http" idlocation="x"/> !! can't be delayed !! type="http" !! "idlocation"
+          <send event="e"><content>1</content><param name="p"/><param name="q" expr="1"/></send> !! data twice !! exactly one
+          <cancel/> !! <cancel> has no "sendid"
+          <if><else><log/></else><elseif cond="x"/></if> !! <if> has no "cond" !! only divides !! comes after <else>
+        </onentry>
+      </state>
+      <state id="b" initial="c"><initial><transition cond="x" target="c"/></initial> !! second place !! always taken
+        <state id="c"><initial/></state> !! leads nowhere
+        <final id="a"><donedata/><transition target="c"/></final> !! duplicate id "a" !! <donedata> !! can't contain <transition>
+      </state>
+    </scxml>"##;
+    assert_problems(text, Format::Scxml);
+}
+
+#[test]
+fn text_that_is_no_chart_is_named_with_its_line() {
+    assert_first_problem(" \n", Format::Json, "line 1: the file is empty");
+    assert_first_problem("[]", Format::Json, "line 1: a chart must be an object");
+    assert_first_problem("{\n\"version\": 1,\n}", Format::Json, "line 3: the file is not valid JSON");
+    assert_first_problem(r#"{"states":{"a":{}}}"#, Format::Json, "line 1: the chart has no version");
+    assert_first_problem("{\"new\":0,\n\"version\":2}", Format::Json, "line 2: the chart has version 2");
+    assert_first_problem(
+        b"{\"version\":1,\n\"states\":{\"Caf\xe9\":{}}}",
+        Format::Json,
+        "line 2: the file is not in UTF-8",
+    );
+    assert_first_problem("<scxml>\n<state>\n</scxml>", Format::Scxml, "line 3: the file is not valid XML");
+    assert_first_problem("<scxml>\n<state/>\n", Format::Scxml, "line 2: the file is not valid XML");
+    assert_first_problem(
+        "\n<!DOCTYPE a [<!ENTITY b 'c'>]><scxml/>",
+        Format::Scxml,
+        "line 2: the file is not valid XML",
+    );
+    assert_first_problem("<svg/>", Format::Scxml, "line 1: this is not SCXML");
+}
+
+#[test]
+fn a_file_cut_short_anywhere_is_refused() {
+    for (text, format) in [(JSON, Format::Json), (SCXML, Format::Scxml)] {
+        for length in 0..text.trim_end().len() {
+            assert!(!file::read(&text.as_bytes()[..length], format).1.is_empty(), "at {length}");
+        }
+    }
+}
+
+#[test]
+fn a_flood_of_problems_is_cut_short() {
+    let (_, problems) = file::read(format!("<scxml>{}</scxml>", "<x/>\n".repeat(5000)).as_bytes(), Format::Scxml);
+    assert_eq!(problems.len(), 1001);
+    assert!(problems[1000].message.contains("more than 1000 problems"));
+}
