@@ -62,6 +62,17 @@ impl<D> Machine<D> {
         self.pending.set(true);
     }
 
+    /// As [`reconsider`](Self::reconsider), but nothing is looked at before the next tick.
+    pub fn review_next_tick(&self) {
+        self.poll_once.set(self.is_running() && (self.poll_once.get() || self.chart.has_automatic));
+    }
+
+    /// Runs `work` with the machine busy, and leaves the requests that it makes waiting.
+    pub fn without_settling<R>(&self, work: impl FnOnce() -> R) -> R {
+        let _busy = self.occupy();
+        work()
+    }
+
     /// How many steps in a row have each caused the next, up to the one under way.
     pub fn chain_length(&self) -> u32 {
         self.depth.get()
@@ -105,15 +116,6 @@ impl<D: Clone> Machine<D> {
             let _busy = self.occupy();
             self.run_to_completion(host);
         }
-    }
-
-    /// Runs `work` as if it were a hook: requests that it makes wait until it is over.
-    pub fn as_hook<H: Host<D>, R>(&self, host: &mut H, work: impl FnOnce(&mut H) -> R) -> R {
-        let busy = self.occupy();
-        let result = work(host);
-        drop(busy);
-        self.settle(host);
-        result
     }
 
     /// Calls `hook` for each active state, parents first. States that it causes to be left or entered are skipped.

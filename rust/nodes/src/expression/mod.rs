@@ -9,13 +9,13 @@ mod evaluate;
 mod native;
 mod syntax;
 mod value;
-#[path = "../ffi/variant.rs"]
-mod variant;
 
 use godot::builtin::{StringName, Variant};
 use godot::classes::Object;
 use godot::obj::Gd;
 use state_machine_core::Dialect;
+
+use crate::ffi::variant;
 
 /// What an expression's names stand for while it is evaluated.
 pub(crate) trait Scope {

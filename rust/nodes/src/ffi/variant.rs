@@ -1,7 +1,5 @@
 //! What the engine can do with any `Variant`, in forms that report a failure instead of printing or panicking.
 
-#![allow(unsafe_code)]
-
 use godot::builtin::{StringName, Variant, VariantType};
 use godot::obj::EngineEnum;
 use godot::sys::{self, SysPtr, interface_fn};

@@ -1,0 +1,91 @@
+//! Calls into the engine with cached names and arguments on the stack.
+//!
+//! Objects are passed by id and looked up at the last moment, since any hook may have freed them.
+
+use godot::obj::{Bounds, bounds};
+use godot::prelude::*;
+use godot::private::{Storage, as_storage};
+use godot::sys::{self, interface_fn};
+
+#[inline]
+fn pointer(object: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
+    // SAFETY: the engine accepts any id, and answers null for one that is not alive.
+    let pointer = unsafe { interface_fn!(object_get_instance_from_id)(object.to_i64() as u64) };
+    (!pointer.is_null()).then_some(pointer)
+}
+
+/// Equal for equal names, for as long as one of them is alive.
+#[inline]
+pub(crate) fn identity(name: &StringName) -> usize {
+    // SAFETY: a StringName is one pointer to the engine's interned entry. It is read, and never followed.
+    unsafe { name.string_sys().cast::<usize>().read() }
+}
+
+pub(crate) fn has_script_method(object: InstanceId, method: &StringName) -> bool {
+    // SAFETY: the object is alive, and so is the name.
+    pointer(object)
+        .is_some_and(|object| unsafe { godot::private::has_virtual_script_method(object, method.string_sys()) })
+}
+
+/// Calls a script's method, and answers whatever it returns, a coroutine included. `None` if the object is gone.
+#[inline]
+pub(crate) fn script<const N: usize>(
+    object: InstanceId,
+    method: &StringName,
+    arguments: [&Variant; N],
+) -> Option<Variant> {
+    let object = pointer(object)?;
+    let arguments = arguments.map(Variant::var_sys);
+    // SAFETY: the object is alive, the arguments outlive the call, and the engine always writes the result.
+    Some(unsafe {
+        Variant::new_with_var_uninit(|result| {
+            let call = interface_fn!(object_call_script_method);
+            call(object, method.string_sys(), arguments.as_ptr(), N as i64, result, std::ptr::null_mut());
+        })
+    })
+}
+
+/// `Object.emit_signal`.
+pub(crate) struct Emitter(sys::GDExtensionMethodBindPtr);
+
+impl Emitter {
+    pub(crate) fn new() -> Self {
+        /// The method's signature in the extension API, which the engine keeps answering to.
+        const HASH: i64 = 4_047_867_050;
+        let (class, method) = (StringName::from("Object"), StringName::from("emit_signal"));
+        // SAFETY: both names outlive the call.
+        Self(unsafe { interface_fn!(classdb_get_method_bind)(class.string_sys(), method.string_sys(), HASH) })
+    }
+
+    /// Emits the signal that is named by the first of `arguments`, unless the object is gone.
+    #[inline]
+    pub(crate) fn emit<const N: usize>(&self, object: InstanceId, arguments: [&Variant; N]) {
+        let Some(object) = pointer(object).filter(|_| !self.0.is_null()) else { return };
+        let arguments = arguments.map(Variant::var_sys);
+        // SAFETY: the method is Object's and the object is alive. The arguments outlive the call, the engine checks
+        // their number and types, and it always writes the result.
+        unsafe {
+            Variant::new_with_var_uninit(|result| {
+                let call = interface_fn!(object_method_bind_call);
+                call(self.0, object, arguments.as_ptr(), N as i64, result, std::ptr::null_mut());
+            });
+        }
+    }
+}
+
+/// Whether a `bind` or `bind_mut` of this object is under way.
+pub(crate) fn is_bound<T: GodotClass + Bounds<Declarer = bounds::DeclUser>>(object: &Gd<T>) -> bool {
+    let Some(object) = pointer(object.instance_id_unchecked()) else { return false };
+    // SAFETY: the object is alive and is a `T`, so its binding for this library is gdext's storage of a `T`, or null.
+    // With no callbacks the engine creates none.
+    unsafe {
+        let storage = interface_fn!(object_get_instance_binding)(object, sys::get_library().cast(), std::ptr::null());
+        !storage.is_null() && as_storage::<T>(storage.cast()).is_bound()
+    }
+}
+
+/// Gives the editor a page for F1, as class XML.
+pub(crate) fn load_help(xml: &str) {
+    // SAFETY: the engine copies exactly these bytes. The caller is in the editor, which has this function.
+    unsafe { interface_fn!(editor_help_load_xml_from_utf8_chars_and_len)(xml.as_ptr().cast(), xml.len() as i64) }
+}

@@ -1,0 +1,141 @@
+//! What a Rust state can reach from inside a hook.
+
+use std::any::TypeId;
+
+use godot::prelude::*;
+use state_machine_core::{Outcome, Request, StateId, Target, Travel};
+
+use super::next::Destination;
+use super::registry::StateType;
+use super::{Agent, Next, Registered};
+use crate::runtime::{Hook, Site};
+use crate::{Blackboard, Message, StateMachine};
+
+/// A state's view of its agent and its machine, for the length of one hook.
+///
+/// Requests made through it wait until the hook is over.
+pub struct Context<'a, A: Agent> {
+    site: Site<'a>,
+    state: StateId,
+    kind: Option<&'static StateType>,
+    agent: Option<Gd<A>>,
+}
+
+impl<'a, A: Agent> Context<'a, A> {
+    #[inline]
+    pub(super) fn new(site: Site<'a>, state: StateId, kind: Option<&'static StateType>) -> Self {
+        Self { site, state, kind, agent: None }
+    }
+
+    /// Notes that the state being called has only the default for a hook.
+    pub(super) fn lacks<S: 'static>(&self, hook: Hook) {
+        // A state may hand its context to another type's hook, whose defaults say nothing about its own.
+        if let Some(kind) = self.kind.filter(|kind| kind.id == TypeId::of::<S>()) {
+            kind.forget_hook(hook);
+            self.site.forget_rust_hook(self.state, hook);
+        }
+    }
+
+    /// The agent. The borrow lasts as long as the result, and no two can overlap.
+    ///
+    /// # Panics
+    /// If the hook itself has freed the agent.
+    pub fn agent(&mut self) -> A::Guard<'_> {
+        let agent = self.agent.take().unwrap_or_else(|| self.agent_node());
+        A::guard(self.agent.insert(agent))
+    }
+
+    /// The agent as a pointer, to pass to the engine. It is not borrowed.
+    ///
+    /// # Panics
+    /// If the hook itself has freed the agent.
+    pub fn agent_node(&self) -> Gd<A> {
+        let agent = self.site.runtime.agent().and_then(|agent| agent.try_cast().ok());
+        agent.expect("the agent has been freed or replaced; free it last, or use queue_free()")
+    }
+
+    /// The machine, for all that [`MachineApi`](crate::MachineApi) offers.
+    ///
+    /// # Panics
+    /// If the hook itself has freed the machine.
+    pub fn machine(&self) -> Gd<StateMachine> {
+        Gd::from_instance_id(self.site.runtime.id)
+    }
+
+    /// The machine's blackboard.
+    pub fn blackboard(&self) -> Blackboard {
+        Blackboard::of(self.site.runtime)
+    }
+
+    /// Seconds since this state was entered, on the machine's clock.
+    pub fn time_in_state(&self) -> f64 {
+        self.site.parts.core.time_in(self.state).seconds()
+    }
+
+    /// What came with the event or request being processed, if that is a `T`.
+    pub fn event_data<T: FromGodot>(&self) -> Option<T> {
+        self.site.runtime.event_data().try_to_relaxed().ok()
+    }
+
+    /// The agent of the machine that sent the event being processed.
+    pub fn event_sender(&self) -> Option<Gd<Node>> {
+        self.site.runtime.event_sender()
+    }
+
+    /// How this state's latest visit ended. In `exit`, how this one did.
+    pub fn last_result(&self) -> Outcome {
+        self.site.parts.core.outcome(self.state)
+    }
+
+    /// Whether another Rust state of this machine is active.
+    pub fn is_in<S: Registered<A>>(&self) -> bool {
+        self.site.runtime.is_in(self.state, S::state_type())
+    }
+
+    /// Whether the nearest state of this name is active.
+    pub fn is_in_state(&self, name: &str) -> bool {
+        self.site.runtime.is_in(self.state, name)
+    }
+
+    /// Sends the machine an event.
+    pub fn send_event(&self, event: impl Into<Message>) {
+        self.site.runtime.send(event.into().0);
+    }
+
+    /// Sends the machine an event after `seconds`, unless this state has exited by then. The wait is part of a save.
+    pub fn wait_in_state(&self, seconds: f64, event: impl Into<Message>) {
+        if let Some(delay) = self.site.runtime.span("wait_in_state", seconds) {
+            self.site.runtime.schedule(self.state, delay, event.into().0.into());
+        }
+    }
+
+    /// Turns a signal into an event until this state exits. The signal's argument is the event's data.
+    pub fn listen_in_state(&self, signal: Signal, event: &str) {
+        self.site.runtime.listen(self.state, signal, event.into());
+    }
+
+    /// Asks for a change from a hook that returns nothing, such as `enter`.
+    #[inline]
+    pub fn request(&self, next: Next<A>) {
+        if !matches!(next, Next::Stay) {
+            self.submit(next);
+        }
+    }
+
+    #[inline(never)]
+    fn submit(&self, next: Next<A>) {
+        let (runtime, state) = (self.site.runtime, self.state);
+        match next {
+            Next::Stay => false,
+            Next::Go(route) => match route.destination {
+                Destination::Type(kind) => runtime.go(state, route.travel, kind, route.data),
+                Destination::Name(name) => runtime.go(state, route.travel, name.as_str(), route.data),
+            },
+            Next::Restart => runtime.submit(state, Request::Go(Travel::Restart, Target::Id(state), None)),
+            Next::Pop => runtime.submit(state, Request::Pop),
+            Next::Revert => runtime.revert(state, None::<&str>),
+            Next::Done => runtime.submit(state, Request::Finish(true)),
+            Next::Failed => runtime.submit(state, Request::Finish(false)),
+        };
+    }
+}

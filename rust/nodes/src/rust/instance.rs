@@ -1,0 +1,146 @@
+//! A Rust state's value, behind one interface for every type.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use godot::classes::InputEvent;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use state_machine_core::StateId;
+
+use super::registry::{Encoding, Fields, StateType};
+use super::{Agent, Context, Lifetime, Next, Registered};
+use crate::runtime::{Hook, Site};
+
+/// The hooks that take and return nothing.
+#[derive(Clone, Copy)]
+pub(crate) enum Stage {
+    Setup,
+    Enter,
+    Exit,
+    Resume,
+}
+
+pub(crate) trait Instance {
+    fn kind(&self) -> &'static StateType;
+    fn stage(&self, site: Site, state: StateId, stage: Stage);
+    fn update(&self, site: Site, state: StateId, delta: f64);
+    fn physics_update(&self, site: Site, state: StateId, delta: f64);
+    fn handle_event(&self, site: Site, state: StateId, event: &str) -> bool;
+    fn handle_input(&self, site: Site, state: StateId, event: &Gd<InputEvent>);
+    fn consents(&self, site: Site, state: StateId, hook: Hook) -> bool;
+    /// Its fields, if they belong in a save.
+    fn save(&self, is_active: bool, encoding: Encoding) -> Option<Result<Fields, String>>;
+    /// Takes what [`StateType::decode`] made.
+    fn restore(&self, saved: Box<dyn Any>);
+}
+
+/// The one value of each type whose lifetime is [`Lifetime::Shared`].
+#[derive(Default)]
+pub(crate) struct SharedStates(RefCell<FxHashMap<*const StateType, Rc<dyn Instance>>>);
+
+pub(super) fn create<A: Agent, S: Registered<A>>(shared: &SharedStates) -> Rc<dyn Instance> {
+    let new = || -> Rc<dyn Instance> { Rc::new(Value::<A, S> { value: RefCell::default(), agent: PhantomData }) };
+    if S::LIFETIME != Lifetime::Shared {
+        return new();
+    }
+    let key = std::ptr::from_ref(S::state_type());
+    let known = shared.0.borrow().get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let instance = new();
+        shared.0.borrow_mut().insert(key, Rc::clone(&instance));
+        instance
+    })
+}
+
+struct Value<A, S> {
+    value: RefCell<S>,
+    agent: PhantomData<fn(A)>,
+}
+
+impl<A: Agent, S: Registered<A>> Value<A, S> {
+    #[inline]
+    fn call<R>(&self, site: Site, state: StateId, hook: impl FnOnce(&mut S, &mut Context<A>) -> R) -> Option<R> {
+        // Another machine that this hook calls could be in the same shared value, so that call waits for the hook to end.
+        let _hold = (S::LIFETIME == Lifetime::Shared).then(|| site.runtime.world.relay.hold());
+        // Only `explain_event`, from the state's own hook, finds it borrowed.
+        let mut value = self.value.try_borrow_mut().ok()?;
+        Some(hook(&mut value, &mut Context::new(site, state, Some(S::state_type()))))
+    }
+
+    #[inline]
+    fn decide(&self, site: Site, state: StateId, hook: impl FnOnce(&mut S, &mut Context<A>) -> Next<A>) {
+        self.call(site, state, |value, cx| {
+            let next = hook(value, cx);
+            cx.request(next);
+        });
+    }
+}
+
+impl<A: Agent, S: Registered<A>> Instance for Value<A, S> {
+    fn kind(&self) -> &'static StateType {
+        S::state_type()
+    }
+
+    fn stage(&self, site: Site, state: StateId, stage: Stage) {
+        self.call(site, state, |value, cx| match stage {
+            Stage::Setup => value.setup(cx),
+            Stage::Enter => {
+                if S::LIFETIME == Lifetime::PerEntry {
+                    *value = S::default();
+                }
+                value.enter(cx);
+            }
+            Stage::Exit => value.exit(cx),
+            Stage::Resume => value.resume(cx),
+        });
+    }
+
+    fn update(&self, site: Site, state: StateId, delta: f64) {
+        self.decide(site, state, |value, cx| value.update(cx, delta));
+    }
+
+    fn physics_update(&self, site: Site, state: StateId, delta: f64) {
+        self.decide(site, state, |value, cx| value.physics_update(cx, delta));
+    }
+
+    fn handle_event(&self, site: Site, state: StateId, event: &str) -> bool {
+        self.call(site, state, |value, cx| value.handle_event(cx, event).map(|next| cx.request(next)))
+            .flatten()
+            .is_some()
+    }
+
+    fn handle_input(&self, site: Site, state: StateId, event: &Gd<InputEvent>) {
+        if let Some(handle_input) = S::abilities().handle_input {
+            self.decide(site, state, |value, cx| handle_input(value, cx, event));
+        }
+    }
+
+    fn consents(&self, site: Site, state: StateId, hook: Hook) -> bool {
+        S::abilities().gate.is_none_or(|(can_enter, can_exit)| {
+            self.call(
+                site,
+                state,
+                |value, cx| if hook == Hook::CanEnter { can_enter(value, cx) } else { can_exit(value, cx) },
+            ) != Some(false)
+        })
+    }
+
+    fn save(&self, is_active: bool, encoding: Encoding) -> Option<Result<Fields, String>> {
+        let is_saved = S::LIFETIME == Lifetime::PerMachine || S::LIFETIME == Lifetime::PerEntry && is_active;
+        let (encode, _) = S::abilities().serde.filter(|_| is_saved)?;
+        let value = self
+            .value
+            .try_borrow()
+            .map_err(|_| "the save was made from inside its own hook. Defer the save".to_owned());
+        Some(value.and_then(|value| encode(&value, encoding)))
+    }
+
+    fn restore(&self, saved: Box<dyn Any>) {
+        if let (Ok(saved), Ok(mut value)) = (saved.downcast(), self.value.try_borrow_mut()) {
+            value.restore(*saved);
+        }
+    }
+}

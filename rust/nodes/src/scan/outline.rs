@@ -1,0 +1,169 @@
+//! All that a machine's chart depends on, in a form that is quick to gather and to compare.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use state_machine_core::{Kind, limits};
+
+use crate::chart_file::{self, ChartFile};
+use crate::classes::{MachineSettings, State, StateMachine, StateTransition};
+use crate::name::Name;
+use crate::rust::Plan;
+
+/// Compares by address. The outline keeps what it points to alive, so the address can't be reused.
+pub(super) struct Same<T>(pub(super) Arc<T>);
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Eq for Same<T> {}
+
+impl<T> Hash for Same<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.0).hash(state);
+    }
+}
+
+/// What a node's reference to a State has turned out to be.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Link {
+    None,
+    Item(usize),
+    /// Freed, or not in this machine.
+    Stray(InstanceId),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Item {
+    pub(super) parent: Option<usize>,
+    /// A state's initial state, or a transition's target.
+    pub(super) link: Link,
+    pub(super) what: What,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum What {
+    State { name: Name, kind: Kind, deferred: Vec<String>, rust_type: Name },
+    Transition { event: Name, guard: Name, delay_bits: u64, reenter: bool, source_name: Name, target_name: Name },
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Outline {
+    pub(super) file: Option<Same<ChartFile>>,
+    pub(super) plan: Option<Same<Plan>>,
+    pub(super) initial: Link,
+    pub(super) items: Vec<Item>,
+}
+
+/// What one machine has behind an [`Item`].
+#[derive(Clone, PartialEq)]
+pub(crate) struct Found {
+    pub(crate) id: InstanceId,
+    pub(crate) guard: Option<Callable>,
+    /// The machines directly under a state.
+    pub(crate) machines: Vec<InstanceId>,
+}
+
+struct Walk {
+    items: Vec<Item>,
+    nodes: Vec<Found>,
+    doomed: Option<InstanceId>,
+}
+
+impl Outline {
+    pub(super) fn of(machine: &Gd<Node>, settings: &MachineSettings, doomed: Option<InstanceId>) -> (Self, Vec<Found>) {
+        let count = machine.get_child_count() as usize;
+        let mut walk = Walk { items: Vec::with_capacity(count), nodes: Vec::with_capacity(count), doomed };
+        walk.children(machine, None, 1);
+        let Walk { mut items, nodes, .. } = walk;
+        let mut initial = unresolved(settings.initial_state);
+        let mut index = None;
+        for link in items.iter_mut().map(|item| &mut item.link).chain([&mut initial]) {
+            if let Link::Stray(id) = *link {
+                let index = index
+                    .get_or_insert_with(|| nodes.iter().map(|found| found.id).zip(0..).collect::<FxHashMap<_, _>>());
+                *link = index.get(&id).map_or(*link, |&item| Link::Item(item));
+            }
+        }
+        let file = (!settings.chart_file.is_empty()).then(|| Same(chart_file::load(&settings.chart_file)));
+        (Self { file, plan: settings.plan.clone().map(Same), initial, items }, nodes)
+    }
+}
+
+fn unresolved(node: Option<InstanceId>) -> Link {
+    node.map_or(Link::None, Link::Stray)
+}
+
+impl Walk {
+    fn children(&mut self, node: &Gd<Node>, parent: Option<usize>, level: usize) {
+        for child in (0..node.get_child_count()).filter_map(|index| node.get_child(index)) {
+            let id = child.instance_id_unchecked();
+            if Some(id) == self.doomed {
+                continue;
+            }
+            match child.try_cast::<State>().map_err(Gd::try_cast::<StateTransition>) {
+                Ok(state) => self.state(state, parent, level),
+                Err(Ok(transition)) => self.transition(transition, parent),
+                Err(Err(other)) => {
+                    if let (Some(parent), true) = (parent, other.is_dynamic_class_of::<StateMachine>()) {
+                        self.nodes[parent].machines.push(id);
+                    }
+                }
+            }
+        }
+    }
+
+    fn state(&mut self, mut state: Gd<State>, parent: Option<usize>, level: usize) {
+        let settings = state.bind_mut().settings.clone().unwrap_or_default();
+        let what = What::State {
+            name: Name(state.get_name()),
+            kind: settings.kind,
+            deferred: settings.deferred_events,
+            rust_type: Name(settings.rust_type),
+        };
+        self.items.push(Item { parent, link: unresolved(settings.initial_state), what });
+        self.nodes.push(Found { id: state.instance_id_unchecked(), guard: None, machines: Vec::new() });
+        // One level past the limit is enough for the compiler to report it.
+        if level <= limits::DEPTH {
+            self.children(&state.upcast(), Some(self.items.len() - 1), level + 1);
+        }
+    }
+
+    fn transition(&mut self, mut transition: Gd<StateTransition>, parent: Option<usize>) {
+        let settings = transition.bind_mut().settings.clone();
+        let what = What::Transition {
+            event: Name(settings.event),
+            guard: Name(settings.guard),
+            delay_bits: settings.delay.to_bits(),
+            reenter: settings.reenter,
+            source_name: Name(settings.source_name),
+            target_name: Name(settings.target_name),
+        };
+        self.items.push(Item { parent, link: unresolved(settings.target), what });
+        self.nodes.push(Found {
+            id: transition.instance_id_unchecked(),
+            guard: settings.guard_callable,
+            machines: Vec::new(),
+        });
+    }
+}
+
+/// The machine's State node at this path, or its only one of this name. It needs no chart, and so no compilation.
+pub(crate) fn find_state_node(machine: &Gd<Node>, name: &str) -> Option<Gd<State>> {
+    let is_own =
+        |node: &Gd<Node>| crate::classes::machine_above(node).is_some_and(|above| above.upcast::<Node>() == *machine);
+    let as_state = |node: Gd<Node>| Some(node).filter(is_own)?.try_cast::<State>().ok();
+    if name.is_empty() || name.starts_with('/') || name.contains(['.', ':', '%', '*', '?']) {
+        return None;
+    }
+    machine.get_node_or_null(name).and_then(as_state).or_else(|| {
+        let namesakes = machine.find_children_ex(name).owned(false).done();
+        let mut states = namesakes.iter_shared().filter_map(as_state);
+        states.next().filter(|_| states.next().is_none())
+    })
+}
