@@ -36,6 +36,9 @@ pub trait Host<D = ()> {
     /// The machine is about to enter its first states.
     fn starting(&mut self, machine: &Machine<D>) {}
 
+    /// A step that is about to begin will exit or enter this state. A hint, for loading its data ahead of time.
+    fn approaching(&mut self, state: StateId) {}
+
     /// A state has become active.
     fn enter(&mut self, machine: &Machine<D>, state: StateId) {}
 

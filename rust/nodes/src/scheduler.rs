@@ -11,6 +11,7 @@ use godot::classes::{Engine, SceneTree};
 use godot::prelude::*;
 
 use crate::classes::Ticker;
+use crate::ffi::call::prefetch;
 use crate::runtime::Runtime;
 use crate::world::{World, world};
 
@@ -20,6 +21,8 @@ pub(crate) const ASLEEP: u64 = u64::MAX;
 pub(crate) const AWAKE: u64 = 0;
 /// Seats that are skipped together while all of them sleep.
 const BLOCK: usize = 64;
+/// How many seats ahead of a visit its data is asked for.
+const LOOKAHEAD: usize = 4;
 /// The engine does not say when a node's priority changes, so each pass asks this many machines, in turn.
 const PRIORITY_CHECKS: usize = 8;
 
@@ -174,9 +177,7 @@ impl Lane {
             }
             let seats = block * BLOCK..count.min((block + 1) * BLOCK);
             for index in seats.clone() {
-                let seat = Some(&self.seats.borrow()[index])
-                    .filter(|seat| seat.wake <= tick)
-                    .and_then(|seat| seat.runtime.clone());
+                let seat = self.due(index, tick);
                 if let Some(runtime) = seat {
                     self.cursor.set(index);
                     visit(&runtime);
@@ -187,6 +188,17 @@ impl Lane {
             let earliest = wakes.try_fold(ASLEEP, |earliest, wake| (wake != AWAKE).then(|| earliest.min(wake)));
             self.earliest.borrow_mut()[block] = earliest.unwrap_or(AWAKE);
         }
+    }
+
+    /// The machine in a seat, if it is due a visit. Starts loading the next few.
+    #[inline]
+    fn due(&self, index: usize, tick: u64) -> Option<Rc<Runtime>> {
+        let seats = self.seats.borrow();
+        let due = |index: usize| seats.get(index).filter(|seat| seat.wake <= tick)?.runtime.as_ref();
+        let runtime = due(index)?;
+        due(index + 2 * LOOKAHEAD).inspect(|far| prefetch::<2>(Rc::as_ptr(far).addr() - 16));
+        due(index + LOOKAHEAD).inspect(|near| near.warm_up_for_tick());
+        Some(Rc::clone(runtime))
     }
 
     fn occupants(&self) -> impl Iterator<Item = Rc<Runtime>> {

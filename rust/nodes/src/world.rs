@@ -13,6 +13,7 @@ use state_machine_core::StateId;
 
 use crate::board::Boards;
 use crate::ffi::call::Emitter;
+use crate::ffi::cast::Kinships;
 use crate::name::EventNames;
 use crate::relay::Relay;
 use crate::runtime::{HookNames, Runtime};
@@ -64,6 +65,7 @@ pub(crate) struct World {
     pub(crate) signals: Signals,
     pub(crate) events: EventNames,
     pub(crate) emitter: Emitter,
+    pub(crate) kinships: Kinships,
     pub(crate) nil: Variant,
     pub(crate) has_started_a_machine: Cell<bool>,
 }
@@ -103,6 +105,7 @@ fn create() -> Option<Rc<World>> {
         },
         events: EventNames::default(),
         emitter: Emitter::new(),
+        kinships: Kinships::default(),
         nil: Variant::nil(),
         has_started_a_machine: Cell::new(false),
     });

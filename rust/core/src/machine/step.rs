@@ -11,6 +11,7 @@ impl<D: Clone> Machine<D> {
     /// The smallest step, from a leaf to its sibling, which needs no plan.
     #[inline]
     pub(super) fn hop(&self, host: &mut impl Host<D>, from: StateId, to: StateId, via: Option<TransitionId>) {
+        host.approaching(to);
         self.record(if via.is_some() { Cause::Transition } else { Cause::Change }, from, to);
         self.hopping_to.set(to);
         self.exit_state(host, from);
@@ -49,6 +50,7 @@ impl<D: Clone> Machine<D> {
     }
 
     pub(super) fn step(&self, host: &mut impl Host<D>, plan: &Plan, via: &[TransitionId], cause: Cause) {
+        plan.exits.iter().chain(&plan.entries).for_each(|&state| host.approaching(state));
         let moves = plan
             .domains
             .iter()

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use super::StateBlackboard;
+use crate::ffi::cast;
 use crate::runtime::{Runtime, default_agent, findings};
 use crate::rust::{Plan, registry};
 use crate::scan::scan;
@@ -70,7 +71,7 @@ pub(super) fn with_settings<R>(machine: InstanceId, access: impl FnOnce(&mut Mac
     if let Some(runtime) = world.as_ref().and_then(|world| world.machine(machine)) {
         return Some(access(&mut runtime.settings.borrow_mut()));
     }
-    let result = Gd::<StateMachine>::try_from_instance_id(machine).ok()?.bind_mut().settings.as_deref_mut().map(access);
+    let result = cast::node::<StateMachine>(machine)?.bind_mut().settings.as_deref_mut().map(access);
     if result.is_none() && world.is_none() {
         report::wrong_thread(machine);
     }

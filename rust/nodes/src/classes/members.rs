@@ -75,14 +75,14 @@ macro_rules! node_class {
                 type Recv = RecvGdSelf;
 
                 fn __godot_on_validate_property(
-            this: VirtualMethodReceiver<Self>,
+                    this: VirtualMethodReceiver<Self>,
                     property: &mut godot::register::info::PropertyInfo,
                 ) {
                     $shape(&this.recv_gd().upcast(), property);
                 }
             }
 
-            godot::sys::shard_add!(__GODOT_SHARD_REGISTRY; shard::<$class>());
+    godot::sys::shard_add!(__GODOT_SHARD_REGISTRY; shard::<$class>());
         };
     };
 }
@@ -109,6 +109,6 @@ pub(super) fn id_of<T: GodotClass>(object: Option<Gd<T>>) -> Option<InstanceId> 
     object.map(|object| object.instance_id_unchecked())
 }
 
-pub(super) fn alive<T: GodotClass>(id: Option<InstanceId>) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(id?).ok()
+pub(super) fn alive<T: Inherits<Node>>(id: Option<InstanceId>) -> Option<Gd<T>> {
+    crate::ffi::cast::node(id?)
 }

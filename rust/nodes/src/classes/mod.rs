@@ -21,16 +21,21 @@ pub(crate) use internal::{InputRelay, Ticker};
 pub use machine::StateMachine;
 pub(crate) use machine::{MachineSettings, agent_of, edit_chart, start, validate};
 pub use state::State;
+pub(crate) use state::StateSettings;
 pub use transition::StateTransition;
 
+use crate::ffi::cast;
 use crate::runtime::Runtime;
 use crate::world::world;
 use crate::{editor, report};
 
+/// The engine's `NOTIFICATION_PREDELETE_CLEANUP`, which comes once nothing can cancel the freeing.
+const LAST_NOTIFICATION: NodeNotification = NodeNotification::Unknown(3);
+
 /// The machine that a state or a transition belongs to: the first above it, with nothing but states between.
 pub(crate) fn machine_above(node: &Gd<Node>) -> Option<Gd<StateMachine>> {
     let mut ancestors = std::iter::successors(node.get_parent(), |node| node.get_parent());
-    ancestors.find(|node| !node.is_dynamic_class_of::<State>())?.try_cast().ok()
+    cast::node(ancestors.find(|node| !cast::is::<State>(node))?.instance_id_unchecked())
 }
 
 fn is_editor() -> bool {
@@ -39,7 +44,7 @@ fn is_editor() -> bool {
 }
 
 fn node(id: InstanceId) -> Option<Gd<Node>> {
-    Gd::try_from_instance_id(id).ok()
+    cast::node(id)
 }
 
 /// The runtime, if there is one yet, whose chart depends on the children of this node.
@@ -66,8 +71,8 @@ fn may_edit(part: &Gd<Node>) -> bool {
 fn check_parent(part: InstanceId, what: &str) {
     let is_fit = |parent: Gd<Node>| {
         runtime_holding(parent.instance_id()).is_some()
-            || parent.is_dynamic_class_of::<StateMachine>()
-            || parent.is_dynamic_class_of::<State>()
+            || cast::is::<StateMachine>(&parent)
+            || cast::is::<State>(&parent)
     };
     if !node(part).and_then(|part| part.get_parent()).is_some_and(is_fit) {
         let (machine, state) = (StateMachine::class_id(), State::class_id());
@@ -85,5 +90,7 @@ fn notified_in_editor(node: InstanceId, what: NodeNotification) {
     use NodeNotification as N;
     if matches!(what, N::ENTER_TREE | N::PATH_RENAMED | N::CHILD_ORDER_CHANGED) {
         editor::tree_changed_later(node);
+    } else if what == LAST_NOTIFICATION {
+        StateSettings::forget(node);
     }
 }

@@ -109,7 +109,7 @@ fn is_shadowed_in_chart(scan: &Scan, from: &StringName, event: &StringName) -> b
     let (chart, event) = (&scan.compiled.chart, event.to_string());
     chart.transitions_of(chart.lookup(StateId::ROOT, &from.to_string()).unwrap_or_default()).any(|id| {
         let has_code = scan.compiled.transitions[id.index()].code.as_ref().is_some_and(|code| code.has_guard())
-            || scan.transition_node(id).is_some_and(|found| found.guard.is_some());
+            || scan.transition_node(id).is_some_and(|found| found.guard().is_some());
         chart[id].events.iter().any(|known| *known == event)
             && chart[id].guard.is_none()
             && chart[id].delay == Time::ZERO

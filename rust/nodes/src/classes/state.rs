@@ -1,6 +1,8 @@
 //! The `State` node.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::InputEvent;
 use godot::classes::notify::NodeNotification;
@@ -10,7 +12,7 @@ use state_machine_core::{Kind, Outcome, Request, StateId, Travel};
 
 use super::machine::{agent_of, blackboard_of};
 use super::members::{alive, exported, hint, id_of, read_only};
-use super::{StateBlackboard, StateMachine, machine_above, part_changed};
+use super::{LAST_NOTIFICATION, StateBlackboard, StateMachine, machine_above, part_changed};
 use crate::ffi::class::register_hook;
 use crate::runtime::{self, Payload, Runtime};
 use crate::rust::registry;
@@ -26,8 +28,6 @@ const KINDS: [Kind; 5] = [Kind::Normal, Kind::Parallel, Kind::Final, Kind::Shall
 #[cfg_attr(feature = "prefixed", class(init, tool, base = Node, rename = GsmState))]
 pub struct State {
     base: Base<Node>,
-    /// Most states have only defaults, and a crowd has many states.
-    pub(crate) settings: Option<StateSettings>,
 }
 
 #[derive(Clone, Default)]
@@ -35,16 +35,29 @@ pub(crate) struct StateSettings {
     pub(crate) kind: Kind,
     pub(crate) initial_state: Option<InstanceId>,
     pub(crate) deferred_events: Vec<String>,
-    pub(crate) rust_type: StringName,
+    pub(crate) rust_type: String,
 }
 
-fn settings(state: InstanceId) -> StateSettings {
-    alive::<State>(Some(state)).and_then(|mut state| state.bind_mut().settings.clone()).unwrap_or_default()
+/// The settings of the states that have any but the defaults. In the node itself they would cost a bind on each spawn.
+static SETTINGS: Mutex<BTreeMap<InstanceId, StateSettings>> = Mutex::new(BTreeMap::new());
+
+fn all_settings() -> MutexGuard<'static, BTreeMap<InstanceId, StateSettings>> {
+    SETTINGS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl StateSettings {
+    pub(crate) fn of(state: InstanceId) -> Self {
+        all_settings().get(&state).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn forget(state: InstanceId) {
+        all_settings().remove(&state);
+    }
 }
 
 fn edit(id: InstanceId, change: impl FnOnce(&mut StateSettings)) {
-    if let Some(mut state) = alive::<State>(Some(id)).filter(|state| super::may_edit(&state.clone().upcast())) {
-        change(state.bind_mut().settings.get_or_insert_default());
+    if super::node(id).is_some_and(|state| super::may_edit(&state)) {
+        change(all_settings().entry(id).or_default());
         part_changed(id);
     }
 }
@@ -140,6 +153,7 @@ fn notified(this: InstanceId, what: NodeNotification) {
             member().inspect(|(runtime, state)| runtime.state_leaving(*state));
             part_changed(this);
         }
+        LAST_NOTIFICATION => StateSettings::forget(this),
         N::CHILD_ORDER_CHANGED => drop(member().inspect(|(runtime, _)| runtime.children_changed())),
         N::PREDELETE => {
             member().inspect(|(runtime, state)| runtime.state_freed(this, *state));
@@ -207,7 +221,7 @@ fn register_methods() {
 fn register_properties() {
     methods! { State:
         fn get_state_kind(this) -> i64 {
-            settings(this).kind as i64
+            StateSettings::of(this).kind as i64
         }
         fn set_state_kind(this, kind: i64) {
             match usize::try_from(kind).ok().and_then(|index| KINDS.get(index)) {
@@ -216,22 +230,22 @@ fn register_properties() {
             }
         }
         fn get_initial_state(this) -> Option<Gd<State>> {
-            alive(settings(this).initial_state)
+            alive(StateSettings::of(this).initial_state)
         }
         fn set_initial_state(this, state: Option<Gd<State>>) {
             edit(this, |settings| settings.initial_state = id_of(state));
         }
         fn get_deferred_events(this) -> PackedStringArray {
-            settings(this).deferred_events.iter().map(GString::from).collect()
+            StateSettings::of(this).deferred_events.iter().map(GString::from).collect()
         }
         fn set_deferred_events(this, events: PackedStringArray) {
             edit(this, |settings| settings.deferred_events = events.as_slice().iter().map(String::from).collect());
         }
         fn get_rust_type(this) -> GString {
-            GString::from(&settings(this).rust_type)
+            GString::from(&StateSettings::of(this).rust_type)
         }
         fn set_rust_type(this, name: GString) {
-            edit(this, |settings| settings.rust_type = StringName::from(&name));
+            edit(this, |settings| settings.rust_type = name.into());
         }
         fn get_state_agent(this) -> Option<Gd<Node>> {
             running(this).map_or_else(|| agent_of(machine_of(this)?), |runtime| runtime.agent())

@@ -8,7 +8,7 @@ use godot::private::{Storage, as_storage};
 use godot::sys::{self, interface_fn};
 
 #[inline]
-fn pointer(object: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
+pub(super) fn pointer(object: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
     // SAFETY: the engine accepts any id, and answers null for one that is not alive.
     let pointer = unsafe { interface_fn!(object_get_instance_from_id)(object.to_i64() as u64) };
     (!pointer.is_null()).then_some(pointer)
@@ -88,4 +88,22 @@ pub(crate) fn is_bound<T: GodotClass + Bounds<Declarer = bounds::DeclUser>>(obje
 pub(crate) fn load_help(xml: &str) {
     // SAFETY: the engine copies exactly these bytes. The caller is in the editor, which has this function.
     unsafe { interface_fn!(editor_help_load_xml_from_utf8_chars_and_len)(xml.as_ptr().cast(), xml.len() as i64) }
+}
+
+/// Where an object is in memory, as a hint for [`prefetch`]; 0 if it is gone.
+pub(crate) fn address(object: InstanceId) -> usize {
+    pointer(object).map_or(0, |object| object.addr())
+}
+
+/// Starts loading `LINES` cache lines. Among a thousand machines each step is a chain of misses, and this overlaps them.
+#[inline]
+pub(crate) fn prefetch<const LINES: usize>(address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..LINES {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 has the instruction, and it neither reads nor faults, whatever the address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address.wrapping_add(64 * line))) }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
 }

@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 pub(crate) mod call;
+pub(crate) mod cast;
 pub(crate) mod class;
 pub(crate) mod node;
 pub(crate) mod variant;

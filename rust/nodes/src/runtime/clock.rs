@@ -101,6 +101,8 @@ impl Runtime {
             return;
         }
         let hooks = core.active().fold(Hooks::default(), |hooks, state| hooks | parts.slots[state.index()].hooks());
+        let leaf = &parts.slots[core.current().unwrap_or_default().index()];
+        self.addresses.set([std::ptr::from_ref(leaf).addr(), leaf.address.get()]);
         let is_restless =
             hooks.has(Hook::PhysicsUpdate) || core.has_work() || self.has_chores.get() || core.is_following();
         self.physics_seat.set_wake(if !self.is_ticking.get() || core.is_suspended() {

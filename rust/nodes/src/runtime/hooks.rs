@@ -177,7 +177,7 @@ impl Site<'_> {
 
     #[cold]
     fn each_nested(&self, state: StateId, action: impl Fn(&Rc<Runtime>)) {
-        let machines = self.parts.scan.state_node(state).into_iter().flat_map(|found| &found.machines);
+        let machines = self.parts.scan.state_node(state).into_iter().flat_map(|found| found.machines());
         machines.filter_map(|&machine| Runtime::of(machine)).for_each(|nested| action(&nested));
     }
 }
@@ -197,6 +197,11 @@ impl Runtime {
 }
 
 impl Host<Payload> for Site<'_> {
+    #[inline]
+    fn approaching(&mut self, state: StateId) {
+        call::prefetch::<3>(self.slot(state).address.get());
+    }
+
     fn starting(&mut self, _: &Core) {
         self.runtime.prepare_board();
         self.set_up();

@@ -10,6 +10,7 @@ use state_machine_core::{Request, StateId};
 
 use super::{Hook, Hooks, Launch, Runtime, Site};
 use crate::classes::{InputRelay, State, machine_above};
+use crate::ffi::cast;
 use crate::rust::Stage;
 use crate::rust::registry::StateType;
 use crate::scan::{Finding, Scan, Severity};
@@ -19,7 +20,7 @@ use crate::{editor, report};
 /// The agent of a machine that was given none: its parent, or under a state, the outer machine's agent.
 pub(crate) fn default_agent(machine: &Gd<Node>) -> Option<Gd<Node>> {
     let parent = machine.get_parent()?;
-    if !parent.is_dynamic_class_of::<State>() {
+    if !cast::is::<State>(&parent) {
         return Some(parent);
     }
     crate::classes::agent_of(machine_above(&parent)?.instance_id())
@@ -34,9 +35,16 @@ impl Runtime {
         known.or_else(|| self.find_agent())
     }
 
+    /// As [`agent`](Self::agent), without asking whether it is alive.
+    #[inline]
+    pub(crate) fn agent_id(&self) -> Option<InstanceId> {
+        let known = self.agent.borrow().as_ref().map(Gd::instance_id_unchecked);
+        known.or_else(|| self.find_agent().map(|agent| agent.instance_id_unchecked()))
+    }
+
     fn find_agent(&self) -> Option<Gd<Node>> {
         let (node, chosen) = (self.node()?, self.settings.borrow().agent);
-        chosen.map_or_else(|| default_agent(node), |agent| Gd::try_from_instance_id(agent).ok())
+        chosen.map_or_else(|| default_agent(node), cast::node)
     }
 
     /// Looks the agent up again. It is remembered only in the tree, where a change of parent is announced.
@@ -66,7 +74,7 @@ impl Runtime {
 
     /// The machine's outer state, if it is nested.
     fn outer_state(&self) -> Option<InstanceId> {
-        self.node()?.get_parent().filter(Gd::is_dynamic_class_of::<State>).map(|state| state.instance_id())
+        self.node()?.get_parent().filter(cast::is::<State>).map(|state| state.instance_id())
     }
 
     pub(super) fn finish_outer_state(&self) {
@@ -320,6 +328,8 @@ impl Site<'_> {
             let is_new_rust = created.is_some_and(|instance| slot.rust.set(instance).is_ok());
             slot.rust_hooks.set(slot.rust.get().map(|instance| instance.kind().hooks()).unwrap_or_default());
             slot.script_hooks.set(slot.node.map(|node| world.hooks.found_on(node)).unwrap_or_default());
+            let value = slot.rust.get().map_or(0, |instance| Rc::as_ptr(instance).addr());
+            slot.address.set(slot.node.map_or(value, crate::ffi::call::address));
             let mut members = world.states.borrow_mut();
             let member = slot.node.and_then(|node| members.get_mut(&node));
             let is_new_node = member.is_some_and(|member| !std::mem::replace(&mut member.is_set_up, true));

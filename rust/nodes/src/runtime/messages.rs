@@ -8,18 +8,15 @@ use state_machine_core::{Delivery, Event, StateId, Time};
 
 use super::{Payload, Runtime};
 use crate::classes::StateMachine;
+use crate::ffi::cast;
 use crate::report;
 
 /// The node if it is a machine, and otherwise the machines among its children.
 fn machines_of(node: Gd<Node>) -> Vec<InstanceId> {
-    if node.is_dynamic_class_of::<StateMachine>() {
+    if cast::is::<StateMachine>(&node) {
         return vec![node.instance_id()];
     }
-    node.get_children()
-        .iter_shared()
-        .filter(Gd::is_dynamic_class_of::<StateMachine>)
-        .map(|child| child.instance_id())
-        .collect()
+    node.get_children().iter_shared().filter(cast::is::<StateMachine>).map(|child| child.instance_id()).collect()
 }
 
 /// Offers an event to each machine that is still alive when its turn comes. True if any took it.

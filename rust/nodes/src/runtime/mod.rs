@@ -26,6 +26,8 @@ use state_machine_core::{Machine, StateId, Time};
 
 use crate::board::Board;
 use crate::classes::{MachineSettings, StateBlackboard, StateMachine, machine_above};
+use crate::ffi::call::prefetch;
+use crate::ffi::cast;
 use crate::relay::Chain;
 use crate::rust::Instance;
 use crate::rust::registry::NodeTest;
@@ -41,6 +43,8 @@ pub(crate) type Core = Machine<Payload>;
 pub(crate) struct Slot {
     pub(crate) rust: OnceCell<Rc<dyn Instance>>,
     pub(crate) node: Option<InstanceId>,
+    /// Where the node or else the Rust value is in memory.
+    address: Cell<usize>,
     pub(crate) script_hooks: Cell<Hooks>,
     rust_hooks: Cell<Hooks>,
     has_machines: bool,
@@ -49,11 +53,11 @@ pub(crate) struct Slot {
 /// All that depends on the chart, and is replaced with it.
 #[repr(C)]
 pub(crate) struct Parts {
-    pub(crate) slots: Box<[Slot]>,
-    pub(crate) core: Core,
     pub(crate) scan: Scan,
     /// The hooks that any state has.
     hooks: Cell<Hooks>,
+    pub(crate) slots: Box<[Slot]>,
+    pub(crate) core: Core,
     /// The expressions and Callables whose failure has been reported.
     reported: RefCell<Vec<guards::Guard>>,
 }
@@ -70,10 +74,12 @@ enum Launch {
     Over,
 }
 
-// In the order written, so that all that a tick reads shares the first cache line.
+// In the order written, so that what a tick reads, and then what a request does, shares few cache lines.
 #[repr(C)]
 pub(crate) struct Runtime {
     parts: RefCell<Rc<Parts>>,
+    /// Where the current leaf's slot and what it points to are in memory.
+    addresses: Cell<[usize; 2]>,
     /// The physics tick that the clock has been brought up to.
     synced: Cell<u64>,
     /// One tick, on this machine's clock and in seconds.
@@ -90,29 +96,29 @@ pub(crate) struct Runtime {
     is_ticking: Cell<bool>,
     can_process: Cell<bool>,
     is_in_tree: Cell<bool>,
-    is_retired: Cell<bool>,
+    launch: Cell<Launch>,
+    pub(crate) world: Rc<World>,
     physics_seat: Seat,
     process_seat: Seat,
     pub(crate) id: InstanceId,
-    pub(crate) world: Rc<World>,
-    me: Weak<Self>,
-    node: Gd<Node>,
-    launch: Cell<Launch>,
+    pub(crate) chain: Cell<Chain>,
+    /// Says whether the agent is bound, if it is a Rust class that Rust states will bind.
+    agent_is_bound: Cell<Option<NodeTest>>,
+    edit: Cell<edit::Edit>,
+    scoped: scoped::Scoped,
+    agent: RefCell<Option<Gd<Node>>>,
+    board: RefCell<Option<Rc<Board>>>,
+    is_retired: Cell<bool>,
     has_run: Cell<bool>,
     is_waiting_for_agent: Cell<bool>,
     /// The agent has handed over its borrow, so hooks can bind it.
     pub(crate) is_lent: Cell<bool>,
     pub(crate) is_relayed: Cell<bool>,
     pub(crate) is_loading: Cell<bool>,
-    edit: Cell<edit::Edit>,
-    pub(crate) chain: Cell<Chain>,
-    /// Says whether the agent is bound, if it is a Rust class that Rust states will bind.
-    agent_is_bound: Cell<Option<NodeTest>>,
-    agent: RefCell<Option<Gd<Node>>>,
-    board: RefCell<Option<Rc<Board>>>,
+    me: Weak<Self>,
+    node: Gd<Node>,
     pub(crate) settings: RefCell<MachineSettings>,
     input: Cell<Option<InstanceId>>,
-    scoped: scoped::Scoped,
     pub(crate) pending_load: RefCell<Option<Box<(Save, bool)>>>,
     pending_sync: RefCell<Option<Box<[u8]>>>,
 }
@@ -123,7 +129,7 @@ impl Parts {
             let found = scan.state_node(state);
             Slot {
                 node: found.map(|found| found.id),
-                has_machines: found.is_some_and(|found| !found.machines.is_empty()),
+                has_machines: found.is_some_and(|found| !found.machines().is_empty()),
                 ..Slot::default()
             }
         };
@@ -155,6 +161,7 @@ impl Runtime {
     pub(crate) fn of(machine: InstanceId) -> Option<Rc<Self>> {
         let world = main_thread(machine)?;
         let runtime = world.machine(machine).or_else(|| Self::create(machine, world))?;
+        runtime.warm_up();
         runtime.prepare();
         Some(runtime)
     }
@@ -173,7 +180,7 @@ impl Runtime {
         let leaving =
             world.membership(node).filter(|(runtime, state)| *state != StateId::ROOT && runtime.parts().core.is_busy());
         leaving.or_else(|| {
-            let runtime = Self::of(machine_above(&Gd::try_from_instance_id(node).ok()?)?.instance_id())?;
+            let runtime = Self::of(machine_above(&cast::node(node)?)?.instance_id())?;
             let state = world.membership(node).filter(|(known, _)| Rc::ptr_eq(known, &runtime)).map(|(_, state)| state);
             Some((runtime, state.unwrap_or_default()))
         })
@@ -184,14 +191,15 @@ impl Runtime {
         if world.is_editor {
             return None;
         }
-        let mut machine = Gd::<StateMachine>::try_from_instance_id(id).ok()?;
+        let mut machine = cast::node::<StateMachine>(id)?;
         let settings = *machine.bind_mut().settings.take()?;
-        let node = machine.upcast::<Node>();
+        let node = cast::node(id)?;
         let scan = scan(&node, &settings, None);
         let core = Core::new(std::sync::Arc::clone(&scan.compiled.chart));
         core.set_suspended(true);
         let runtime = Rc::new_cyclic(|me| Self {
             parts: RefCell::new(Rc::new(Parts::new(core, scan))),
+            addresses: Cell::default(),
             synced: Cell::new(0),
             step: Cell::default(),
             touched: Cell::new(false),
@@ -233,6 +241,25 @@ impl Runtime {
     #[inline]
     pub(crate) fn parts(&self) -> Rc<Parts> {
         Rc::clone(&self.parts.borrow())
+    }
+
+    /// Starts loading what a request is about to read.
+    #[inline]
+    fn warm_up(&self) {
+        prefetch::<4>(std::ptr::from_ref(self).addr() + 64);
+        prefetch::<7>(Rc::as_ptr(&self.parts.borrow()).addr() - 16);
+        let [slot, object] = self.addresses.get();
+        prefetch::<2>(slot);
+        prefetch::<3>(object);
+    }
+
+    /// Starts loading what a tick will read, a few machines ahead of it.
+    #[inline]
+    pub(crate) fn warm_up_for_tick(&self) {
+        prefetch::<3>(Rc::as_ptr(&self.parts.borrow()).addr() - 16);
+        let [slot, object] = self.addresses.get();
+        prefetch::<1>(slot);
+        prefetch::<2>(object);
     }
 
     /// The node, unless it has been freed.

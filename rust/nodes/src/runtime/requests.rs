@@ -7,6 +7,7 @@ use state_machine_core::{Event, Request, StateId, Target, Time, Travel};
 
 use super::{Launch, Runtime};
 use crate::classes::State;
+use crate::ffi::cast;
 use crate::report;
 use crate::rust::registry::StateType;
 use crate::scan::{Compiled, find_state_node};
@@ -182,7 +183,7 @@ impl Runtime {
 
     pub(crate) fn state_node(&self, name: impl Named) -> Option<Gd<State>> {
         let new = self.node().filter(|_| self.is_outdated()).and_then(|node| find_state_node(node, &name.text()));
-        new.or_else(|| Gd::try_from_instance_id(self.parts().slots[self.find(StateId::ROOT, name)?.index()].node?).ok())
+        new.or_else(|| cast::node(self.parts().slots[self.find(StateId::ROOT, name)?.index()].node?))
     }
 
     #[inline]
@@ -206,6 +207,6 @@ impl Runtime {
     }
 
     pub(crate) fn event_sender(&self) -> Option<Gd<Node>> {
-        Gd::try_from_instance_id(self.parts().core.data()?.sender?).ok()
+        cast::node(self.parts().core.data()?.sender?)
     }
 }

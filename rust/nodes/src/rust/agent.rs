@@ -6,6 +6,8 @@ use godot::obj::bounds::{DeclEngine, DeclUser};
 use godot::obj::{Bounds, GdMut};
 use godot::prelude::*;
 
+use crate::ffi::{call, cast};
+
 /// What a state can control: any node class, the engine's or yours. It is implemented for you.
 pub trait Agent: GodotClass + Inherits<Node> {
     /// What [`Context::agent`](crate::Context::agent) gives, which is as good as `&mut Self`.
@@ -50,9 +52,8 @@ impl<T: GodotClass + Bounds<Declarer = DeclEngine>> Access<T> for DeclEngine {
 
 impl<T: GodotClass + Inherits<Node> + Bounds<Declarer = DeclUser>> Access<T> for DeclUser {
     type Guard<'a> = GdMut<'a, T>;
-    const IS_BOUND: Option<fn(&Gd<Node>) -> bool> = Some(|agent| {
-        agent.is_instance_valid() && agent.clone().try_cast::<T>().is_ok_and(|agent| crate::ffi::call::is_bound(&agent))
-    });
+    const IS_BOUND: Option<fn(&Gd<Node>) -> bool> =
+        Some(|agent| cast::node::<T>(agent.instance_id_unchecked()).is_some_and(|agent| call::is_bound(&agent)));
 
     fn guard(agent: &mut Gd<T>) -> GdMut<'_, T> {
         agent.bind_mut()

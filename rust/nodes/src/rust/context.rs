@@ -8,6 +8,7 @@ use state_machine_core::{Outcome, Request, StateId, Target, Travel};
 use super::next::Destination;
 use super::registry::StateType;
 use super::{Agent, Next, Registered};
+use crate::ffi::cast;
 use crate::runtime::{Hook, Site};
 use crate::{Blackboard, Message, StateMachine};
 
@@ -50,7 +51,7 @@ impl<'a, A: Agent> Context<'a, A> {
     /// # Panics
     /// If the hook itself has freed the agent.
     pub fn agent_node(&self) -> Gd<A> {
-        let agent = self.site.runtime.agent().and_then(|agent| agent.try_cast().ok());
+        let agent = self.site.runtime.agent_id().and_then(cast::node);
         agent.expect("the agent has been freed or replaced; free it last, or use queue_free()")
     }
 
@@ -59,7 +60,7 @@ impl<'a, A: Agent> Context<'a, A> {
     /// # Panics
     /// If the hook itself has freed the machine.
     pub fn machine(&self) -> Gd<StateMachine> {
-        Gd::from_instance_id(self.site.runtime.id)
+        cast::node(self.site.runtime.id).expect("the machine has been freed; free it last, or use queue_free()")
     }
 
     /// The machine's blackboard.

@@ -22,6 +22,7 @@ use state_machine_core::likely_name;
 
 use super::instance::{self, Instance, SharedStates};
 use super::{Agent, Behavior, Context, Gate, HandlesInput, Next};
+use crate::ffi::cast;
 use crate::runtime::{Hook, Hooks};
 use crate::world::World;
 
@@ -94,7 +95,7 @@ impl StateType {
             id: TypeId::of::<S>(),
             path: std::any::type_name::<S>,
             agent_class: A::class_id,
-            accepts: Gd::is_dynamic_class_of::<A>,
+            accepts: cast::is::<A>,
             is_bound: A::IS_BOUND,
             new: instance::create::<A, S>,
             decode: |fields| {

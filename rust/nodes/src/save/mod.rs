@@ -113,11 +113,11 @@ impl Save {
 impl Runtime {
     fn nested(&self) -> Vec<(StateId, Rc<Self>)> {
         let parts = self.parts();
-        if parts.scan.nodes.iter().all(|found| found.machines.is_empty()) {
+        if parts.scan.nodes.iter().all(|found| found.machines().is_empty()) {
             return Vec::new();
         }
         let under = |state| {
-            parts.scan.state_node(state).into_iter().flat_map(|found| &found.machines).map(move |&id| (state, id))
+            parts.scan.state_node(state).into_iter().flat_map(|found| found.machines()).map(move |&id| (state, id))
         };
         parts.core.chart().states().flat_map(under).filter_map(|(state, id)| Some((state, Self::of(id)?))).collect()
     }
@@ -129,7 +129,7 @@ impl Runtime {
     /// The machine of this name under a state, or else the only one there, since a name may be the engine's invention.
     fn nested_named(&self, state: StateId, name: &str) -> Option<Rc<Self>> {
         let parts = self.parts();
-        let machines = &parts.scan.state_node(state)?.machines;
+        let machines = parts.scan.state_node(state)?.machines();
         machines.iter().filter_map(|&id| Self::of(id)).find(|nested| machines.len() == 1 || nested.node_name() == name)
     }
 

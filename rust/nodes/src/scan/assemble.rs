@@ -162,7 +162,7 @@ impl Assembly<'_> {
             None => self.add(StateDef::new(name), StateOrigin::default(), parent),
         };
         self.placed[index] = Some(draft);
-        let types = if rust_type.0.is_empty() { Ok(Vec::new()) } else { registry::named(&rust_type.0.to_string()) };
+        let types = if rust_type.is_empty() { Ok(Vec::new()) } else { registry::named(rust_type) };
         let types = types.map_err(|message| self.report(Some(index), Severity::Error, message)).unwrap_or_default();
         let Draft { state, origin, .. } = &mut self.drafts[draft];
         origin.item = Some(index);

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use state_machine_core::{Kind, limits};
 
 use crate::chart_file::{self, ChartFile};
-use crate::classes::{MachineSettings, State, StateMachine, StateTransition};
+use crate::classes::{MachineSettings, State, StateMachine, StateSettings, StateTransition};
+use crate::ffi::cast;
 use crate::name::Name;
 use crate::rust::Plan;
 
@@ -48,7 +49,7 @@ pub(super) struct Item {
 
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum What {
-    State { name: Name, kind: Kind, deferred: Vec<String>, rust_type: Name },
+    State { name: Name, kind: Kind, deferred: Vec<String>, rust_type: String },
     Transition { event: Name, guard: Name, delay_bits: u64, reenter: bool, source_name: Name, target_name: Name },
 }
 
@@ -64,9 +65,27 @@ pub(super) struct Outline {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Found {
     pub(crate) id: InstanceId,
-    pub(crate) guard: Option<Callable>,
+    extras: Option<Box<Extras>>,
+}
+
+/// What few nodes have.
+#[derive(Clone, Default, PartialEq)]
+struct Extras {
+    guard: Option<Callable>,
+    machines: Vec<InstanceId>,
+}
+
+impl Found {
+    /// A transition's Callable.
+    #[inline]
+    pub(crate) fn guard(&self) -> Option<&Callable> {
+        self.extras.as_ref()?.guard.as_ref()
+    }
+
     /// The machines directly under a state.
-    pub(crate) machines: Vec<InstanceId>,
+    pub(crate) fn machines(&self) -> &[InstanceId] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.machines)
+    }
 }
 
 struct Walk {
@@ -106,31 +125,29 @@ impl Walk {
             if Some(id) == self.doomed {
                 continue;
             }
-            match child.try_cast::<State>().map_err(Gd::try_cast::<StateTransition>) {
-                Ok(state) => self.state(state, parent, level),
-                Err(Ok(transition)) => self.transition(transition, parent),
-                Err(Err(other)) => {
-                    if let (Some(parent), true) = (parent, other.is_dynamic_class_of::<StateMachine>()) {
-                        self.nodes[parent].machines.push(id);
-                    }
-                }
+            if cast::is::<State>(&child) {
+                self.state(&child, parent, level);
+            } else if let Some(transition) = cast::node(id) {
+                self.transition(transition, parent);
+            } else if let Some(parent) = parent.filter(|_| cast::is::<StateMachine>(&child)) {
+                self.nodes[parent].extras.get_or_insert_default().machines.push(id);
             }
         }
     }
 
-    fn state(&mut self, mut state: Gd<State>, parent: Option<usize>, level: usize) {
-        let settings = state.bind_mut().settings.clone().unwrap_or_default();
+    fn state(&mut self, state: &Gd<Node>, parent: Option<usize>, level: usize) {
+        let settings = StateSettings::of(state.instance_id_unchecked());
         let what = What::State {
             name: Name(state.get_name()),
             kind: settings.kind,
             deferred: settings.deferred_events,
-            rust_type: Name(settings.rust_type),
+            rust_type: settings.rust_type,
         };
         self.items.push(Item { parent, link: unresolved(settings.initial_state), what });
-        self.nodes.push(Found { id: state.instance_id_unchecked(), guard: None, machines: Vec::new() });
+        self.nodes.push(Found { id: state.instance_id_unchecked(), extras: None });
         // One level past the limit is enough for the compiler to report it.
         if level <= limits::DEPTH {
-            self.children(&state.upcast(), Some(self.items.len() - 1), level + 1);
+            self.children(state, Some(self.items.len() - 1), level + 1);
         }
     }
 
@@ -147,17 +164,17 @@ impl Walk {
         self.items.push(Item { parent, link: unresolved(settings.target), what });
         self.nodes.push(Found {
             id: transition.instance_id_unchecked(),
-            guard: settings.guard_callable,
-            machines: Vec::new(),
+            extras: settings.guard_callable.map(|guard| Box::new(Extras { guard: Some(guard), machines: Vec::new() })),
         });
     }
 }
 
 /// The machine's State node at this path, or its only one of this name. It needs no chart, and so no compilation.
 pub(crate) fn find_state_node(machine: &Gd<Node>, name: &str) -> Option<Gd<State>> {
-    let is_own =
-        |node: &Gd<Node>| crate::classes::machine_above(node).is_some_and(|above| above.upcast::<Node>() == *machine);
-    let as_state = |node: Gd<Node>| Some(node).filter(is_own)?.try_cast::<State>().ok();
+    let is_own = |node: &Gd<Node>| {
+        crate::classes::machine_above(node).is_some_and(|above| above.instance_id() == machine.instance_id())
+    };
+    let as_state = |node: Gd<Node>| cast::node::<State>(Some(node).filter(is_own)?.instance_id());
     if name.is_empty() || name.starts_with('/') || name.contains(['.', ':', '%', '*', '?']) {
         return None;
     }

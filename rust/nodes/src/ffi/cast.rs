@@ -1,0 +1,41 @@
+//! Typed pointers to nodes. gdext's casts build and compare a string each time; these ask once for each class.
+
+use std::any::TypeId;
+use std::cell::RefCell;
+
+use godot::prelude::*;
+use godot::sys::{self, GodotFfi, interface_fn};
+use rustc_hash::FxHashMap;
+
+use super::call::{identity, pointer};
+use crate::world::world;
+
+/// Whether a class is or extends a type. Each entry keeps its name alive, so that its identity stays its own.
+#[derive(Default)]
+pub(crate) struct Kinships(RefCell<FxHashMap<(usize, TypeId), (StringName, bool)>>);
+
+/// The node with this id, if it is alive and is a `T`.
+pub(crate) fn node<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
+    let Some(world) = world() else { return Gd::try_from_instance_id(id).ok() };
+    let object = pointer(id)?;
+    // SAFETY: the object is alive, and for one that is, the engine always writes the name.
+    let class = unsafe {
+        StringName::new_with_uninit(|name| {
+            interface_fn!(object_get_class_name)(object, sys::get_library(), name.cast());
+        })
+    };
+    let key = (identity(&class), TypeId::of::<T>());
+    let known = world.kinships.0.borrow().get(&key).map(|&(_, is_kin)| is_kin);
+    let is_kin = known.unwrap_or_else(|| {
+        let is_kin = godot::classes::ClassDb::singleton().is_parent_class(&class, &T::class_id().to_string_name());
+        world.kinships.0.borrow_mut().insert(key, (class, is_kin));
+        is_kin
+    });
+    // SAFETY: the object is alive and is a `T`, and a node has no count of references to keep.
+    is_kin
+        .then(|| unsafe { Gd::from_sys_init_opt(|result| result.cast::<sys::GDExtensionObjectPtr>().write(object)) })?
+}
+
+pub(crate) fn is<T: Inherits<Node>>(object: &Gd<Node>) -> bool {
+    node::<T>(object.instance_id_unchecked()).is_some()
+}
