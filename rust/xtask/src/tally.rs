@@ -22,6 +22,11 @@ impl Tally {
         Self { silent: true, ..Self::new() }
     }
 
+    /// Keeps what came before out of the next result's time.
+    pub(crate) fn start_clock(&mut self) {
+        self.last = Instant::now();
+    }
+
     pub(crate) fn print(&self, line: &str) {
         if !self.silent {
             println!("{line}");

@@ -1,1 +1,4 @@
 //! The Rust side of the engine tests and benchmarks.
+
+mod bench;
+mod bench_probe;

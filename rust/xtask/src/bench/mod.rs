@@ -97,14 +97,15 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     page::Figures { setting, against_gdscript, large_charts, sync_bytes, core: core()? }.write()
 }
 
-/// Runs the core's criterion benchmarks, and returns the median time of each.
+/// Runs the core's benchmark of a transition, and returns each contender's median time.
 fn core() -> Result<Vec<(String, f64)>> {
     let results = files::scratch("criterion");
     files::clear(&results)?;
-    process::run(cargo::command(&["bench", "--package", "state-machine-core"]).env("CRITERION_HOME", &results))?;
+    let mut bench = cargo::command(&["bench", "--package", "state-machine-core", "--bench", "transition"]);
+    process::run(bench.env("CRITERION_HOME", &results))?;
     let mut times = Vec::new();
     for path in files::list(&results)? {
-        if let Some(name) = path.strip_suffix("/new/estimates.json") {
+        if let Some(name) = path.strip_prefix("transition/").and_then(|path| path.strip_suffix("/new/estimates.json")) {
             let estimates: serde_json::Value = serde_json::from_slice(&files::read(&results.join(&path))?)?;
             let ns = estimates["median"]["point_estimate"].as_f64().with_context(|| format!("{path} has no median"))?;
             times.push((name.to_owned(), ns));

@@ -87,8 +87,10 @@ impl Figures {
 
         page = fill(&page, "sync", &format!("The platformer player's `sync_state` is {} bytes.", self.sync_bytes))?;
 
-        let core = self.core.iter().map(|(name, ns)| vec![format!("`{name}`"), amount(*ns, Unit::Time)]);
-        page = fill(&page, "core", &table(&["Benchmark", "Time"], core))?;
+        let (_, boxed) =
+            self.core.iter().find(|(name, _)| name == "boxed state").context("the core has no baseline")?;
+        let core = self.core.iter().map(|(name, ns)| vec![name.clone(), amount(*ns, Unit::Time), multiple(ns / boxed)]);
+        page = fill(&page, "core", &table(&["Transition", "Time", "Multiple"], core))?;
 
         let bars: Vec<_> = usual().map(|(measured, cell)| (measured.row.name, cell.ratio)).collect();
         let title =

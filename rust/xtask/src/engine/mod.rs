@@ -112,6 +112,7 @@ impl Run<'_> {
                 Some(Report::Load(id) | Report::Begin(id)) => {
                     conclude(None, mem::take(&mut judge), tally);
                     current = Some(id);
+                    tally.start_clock();
                     deadline = Instant::now() + self.limit;
                 }
                 Some(Report::ExpectError(parts)) => judge.expect(Level::Error, parts),

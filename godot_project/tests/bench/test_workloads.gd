@@ -1,0 +1,38 @@
+extends "res://tests/support/test_case.gd"
+## The meter reports an error when a workload does not do its work, so these also keep the benchmarks honest.
+
+const Meter := preload("res://bench/meter.gd")
+
+
+func test_a_tick_allocates_nothing():
+	for workload in ["scripted", "rust", "wait", "realistic"]:
+		check_equal((await _measure(workload, "frames")).allocations, 0, workload)
+
+
+func test_a_transition_allocates_nothing_once_warm():
+	for workload in ["scripted", "rust", "event", "nested"]:
+		check_equal((await _measure(workload, "operations")).allocations, 0, workload)
+
+
+func test_allocations_are_seen():
+	check((await _measure("save_dictionary", "operations")).allocations > 0)
+
+
+func test_the_other_workloads_run():
+	for workload in ["handwritten", "handwritten_wait", "handwritten_realistic"]:
+		check((await _measure(workload, "frames")).has("ns"), workload)
+	for workload in ["handwritten", "save_rust"]:
+		check((await _measure(workload, "operations")).ns > 0, workload)
+	for workload in ["handwritten", "scripted", "rust", "chart_file"]:
+		check((await _measure(workload, "spawn")).ns > 0, workload)
+
+
+func _measure(workload: String, method: String) -> Dictionary:
+	var meter := Meter.new(workload, 5, 2)
+	meter.seconds = 0.0
+	meter.operations_per_batch = 200
+	add_child(meter)
+	var result: Dictionary = await meter.call(method)
+	meter.queue_free()
+	await process_frames(1)
+	return result
