@@ -3,9 +3,9 @@
 #![expect(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
 
 use godot::init::{ExtensionLibrary, gdextension};
-// Nothing here names the classes, and a crate that is never named is not linked.
-use godot_state_machine as _;
 
+pub mod crowd;
+pub mod player;
 #[cfg(feature = "testing")]
 mod testing;
 
