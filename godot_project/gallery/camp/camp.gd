@@ -27,7 +27,8 @@ func save_game() -> void:
 func load_game() -> void:
 	var file := FileAccess.open(save_path, FileAccess.READ)
 	var saved: Variant = file.get_var() if file else null
-	if saved is not Dictionary:
+	var names := _actors().map(func(actor: Node) -> StringName: return actor.name)
+	if saved is not Dictionary or not saved.has_all(names + ["squad"]):
 		_notify("There is no save to load")
 		return
 	var is_whole := squad.load_values(saved["squad"]) == OK

@@ -6,6 +6,7 @@ const BARK_RADIUS := 220.0
 ## How much of each new measurement goes into the figure shown.
 const SMOOTHING := 0.05
 
+var _watched := 0
 var _tick_began := 0
 var _tick_ms := 0.0
 
@@ -15,7 +16,10 @@ var _tick_ms := 0.0
 
 
 func _ready() -> void:
-	(%Overlay as StateMachineOverlay).machine = _flock.get_child(0).get_child(0)
+	# Any sheep will do for the overlay, as long as no panel hides it.
+	while _watched < _flock.size - 1 and _flock.position_of(_watched).distance_to(_dog.position) > BARK_RADIUS:
+		_watched += 1
+	(%Overlay as StateMachineOverlay).machine = _flock.get_child(_watched).get_child(0)
 	get_tree().physics_frame.connect(_begin_tick)
 
 
@@ -32,7 +36,7 @@ func _process(_delta: float) -> void:
 		_counts[pose].text = str(census[pose])
 	(%TickCost as Label).text = "%.2f ms" % _tick_ms
 	(%FrameCost as Label).text = "%.1f ms" % (1000.0 / Engine.get_frames_per_second())
-	($Marker as Node2D).position = _flock.position_of(0)
+	($Marker as Node2D).position = _flock.position_of(_watched)
 
 
 func bark() -> void:

@@ -19,6 +19,7 @@ func _enter() -> void:
 
 func _exit() -> void:
 	ball.hide()
+	_dog.scale.x = 1.0
 
 
 func _physics_update(delta: float) -> void:

@@ -2,7 +2,7 @@ class_name MahjongTable
 extends Node2D
 ## Does what the chart file asks, and tells it what happened. Nothing here knows the order of a round.
 
-const SEATS: Array[String] = ["You", "Mei", "Jun", "Lan"]
+const SEATS: Array[String] = ["You", "Hare", "Owl", "Badger"]
 const YOU := 0
 const NOBODY := -1
 

@@ -86,9 +86,13 @@ func test_guards_listen_again_after_a_load() -> void:
 	check_equal(guards[0].machine.current_state, "BackingAway")
 
 
-func test_loading_with_no_save_says_so() -> void:
+func test_loading_with_no_save_of_this_scene_says_so() -> void:
 	await tap(&"load")
 	check_equal(camp.get_node("%Notice").text, "There is no save to load")
+	FileAccess.open(camp.save_path, FileAccess.WRITE).store_var({"Wizard": {"position": Vector2.ZERO}})
+	await tap(&"load")
+	check_equal(camp.get_node("%Notice").text, "There is no save to load")
+	check(wizard.position != Vector2.ZERO)
 
 
 func _open_camp() -> void:

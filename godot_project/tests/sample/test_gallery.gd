@@ -33,6 +33,27 @@ func test_the_menu_reaches_every_scene_and_each_restarts_and_leads_back() -> voi
 	check_equal(reached, ["Platformer", "Crossroads", "Weapons", "DogGarden", "Mahjong", "Camp", "Online", "Crowd"])
 
 
+func test_a_gamepad_alone_opens_a_scene_plays_it_and_leaves() -> void:
+	get_tree().change_scene_to_file(MENU)
+	await process_frames(3)
+	for button in [JOY_BUTTON_DPAD_RIGHT, JOY_BUTTON_A, JOY_BUTTON_DPAD_UP]:
+		await _press_pad(button)
+	var scene := get_tree().current_scene
+	check(scene.get_node("StateMachine").is_in_state("Night"))
+	check_equal(scene.get_node("Hud/Controls/Night/Row/Keys").get_child(0).text, "Up")
+	await _press_pad(JOY_BUTTON_START)
+	check_equal(get_tree().current_scene.scene_file_path, MENU)
+
+
+func _press_pad(button: JoyButton) -> void:
+	for is_pressed in [true, false]:
+		var event := InputEventJoypadButton.new()
+		event.button_index = button
+		event.pressed = is_pressed
+		Input.parse_input_event(event)
+		await process_frames(3)
+
+
 func _press(action: StringName) -> void:
 	await tap(action)
 	await process_frames(3)

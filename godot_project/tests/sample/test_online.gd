@@ -34,6 +34,16 @@ func test_a_late_joiner_sees_the_right_states_and_each_follows_the_other() -> vo
 	await _until(func(): return host.get_node("Visitors").get_child_count() == 1, "the guest's leaving")
 
 
+func test_a_guest_is_told_when_the_host_leaves() -> void:
+	var host := _open_window(0)
+	var guest := _open_window(host.port)
+	await _sees(guest, guest, ["Standing", "Unlit"])
+	host.free()
+	await _until(func(): return guest.get_node("%Status").text == "The host has left", "the news")
+	await play([[5, &"move_left", &"primary"]])
+	check_equal(guest.get_node("Visitors").get_child_count(), 0)
+
+
 func _open_window(port: int) -> Node:
 	var branch := Node.new()
 	add_child(branch)
