@@ -194,7 +194,7 @@ impl Runtime {
             return self.overrule_autostart();
         }
         self.overrule_autostart();
-        if !self.has_launched() || self.is_startable() {
+        if !self.is_dying.get() && (!self.has_launched() || self.is_startable()) {
             self.submit(StateId::ROOT, Request::Start);
         }
     }
@@ -265,7 +265,9 @@ impl Runtime {
         let mut chain = std::iter::successors(self.node().cloned(), |node| node.get_parent());
         if self.parts().core.is_running() && chain.any(|node| node.is_queued_for_deletion()) {
             self.catch_up();
+            self.is_dying.set(true);
             self.stop();
+            self.is_dying.set(false);
         }
         self.catch_up();
         self.is_in_tree.set(false);

@@ -111,6 +111,8 @@ pub(crate) struct Runtime {
     is_retired: Cell<bool>,
     has_run: Cell<bool>,
     is_waiting_for_agent: Cell<bool>,
+    /// Its states are exiting because the node is about to be freed, so nothing may enter others.
+    pub(crate) is_dying: Cell<bool>,
     /// The agent has handed over its borrow, so hooks can bind it.
     pub(crate) is_lent: Cell<bool>,
     pub(crate) is_relayed: Cell<bool>,
@@ -219,6 +221,7 @@ impl Runtime {
             launch: Cell::new(Launch::Undecided),
             has_run: Cell::new(false),
             is_waiting_for_agent: Cell::new(false),
+            is_dying: Cell::new(false),
             is_lent: Cell::new(false),
             is_relayed: Cell::new(false),
             is_loading: Cell::new(false),

@@ -33,6 +33,8 @@ use crate::world::World;
 #[macro_export]
 macro_rules! register_states {
     ($agent:ty: $($state:ty),+ $(,)?) => {$(
+        // `inventory` names a target that older compilers don't know, and they would warn in the user's crate.
+        #[allow(unexpected_cfgs)]
         const _: () = {
             use $crate::__registry::*;
 

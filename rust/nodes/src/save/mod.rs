@@ -232,6 +232,9 @@ impl Runtime {
     }
 
     fn restore_checked(self: &Rc<Self>, checked: Checked, run_hooks: bool) {
+        if self.is_dying.get() {
+            return;
+        }
         let core = &self.parts().core;
         if self.has_launched() && !core.is_busy() && !(run_hooks && core.is_suspended()) && self.may_run() {
             self.pending_load.take();
@@ -294,7 +297,13 @@ impl Site<'_> {
             }
         });
         runtime.is_loading.set(false);
+        let mut outer = "";
         for path in &save.lost {
+            // The states inside a lost one follow it in the list, and need no warning of their own.
+            if path.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/')) {
+                continue;
+            }
+            outer = path;
             let advice = "Its parent's initial state is active instead. If it was renamed, add it to renamed_states.";
             report::warning(runtime.id, format!("the saved state \"{path}\" no longer exists where it was. {advice}"));
         }
