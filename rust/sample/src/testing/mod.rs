@@ -2,3 +2,5 @@
 
 mod bench;
 mod bench_probe;
+mod robot;
+mod robot_states;

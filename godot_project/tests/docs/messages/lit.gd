@@ -1,0 +1,5 @@
+extends State
+
+
+func _enter() -> void:
+	machine.send_event_to_group("guards", "blast", 25, 3.0)
