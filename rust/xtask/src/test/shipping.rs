@@ -18,6 +18,7 @@ const PLAYED: &str = "played: Idle, Run, Tired, Idle, door Closed, door Open";
 
 pub(super) fn zips(godot: &Godot, tally: &mut Tally) -> Result<()> {
     dist::run(&dist::Options::default())?;
+    tally.start_clock();
     tally.check("the zip, in a new project", zip(godot, Names::Plain));
     tally.check("the prefixed zip, beside a project's own State and StateMachine", zip(godot, Names::Prefixed));
     Ok(())
