@@ -122,7 +122,6 @@ fn every_mistake_in_scxml_is_reported_at_once() {
         <invoke src="other.scxml"/> !! <invoke> is not supported
         <onEntry/> !! Did you mean "onentry"?
         oops !! stray text, "oops"
-        <transition/> !! would fire for ever
         <transition event="e" target="nowhere" type="local"/> !! no state "nowhere" !! type="local"
         <onentry>
           <foreach array="x" item="y"/> !! <foreach> needs a JavaScript engine

@@ -148,7 +148,7 @@ impl<S: Scope> Run<'_, S> {
         let inputs = self.array(arguments)?;
         let mut function = function.clone();
         let result = function.execute_ex().inputs(&inputs).show_error(false).done();
-        if result.is_nil() && function.has_execute_failed() {
+        if function.has_execute_failed() {
             return Err(function.get_error_text().to_string());
         }
         Ok(Value::new(result))

@@ -153,9 +153,6 @@ impl Reader<'_, '_> {
     }
 
     fn transition(&mut self, element: Node<'_, '_>) -> TransitionDef {
-        if ["event", "cond", "target"].iter().all(|name| attribute(element, name).is_none()) {
-            self.report(element, "<transition> would fire for ever. Give it an event, a cond or a target.");
-        }
         let internal = self.choice(element, "type", &["external", "internal"]) == Some("internal");
         TransitionDef {
             events: words(element, "event"),
