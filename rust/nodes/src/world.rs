@@ -67,6 +67,7 @@ pub(crate) struct World {
     pub(crate) emitter: Emitter,
     pub(crate) kinships: Kinships,
     pub(crate) nil: Variant,
+    pub(crate) warnings_method: StringName,
     pub(crate) has_started_a_machine: Cell<bool>,
 }
 
@@ -107,6 +108,7 @@ fn create() -> Option<Rc<World>> {
         emitter: Emitter::new(),
         kinships: Kinships::default(),
         nil: Variant::nil(),
+        warnings_method: "_get_configuration_warnings".into(),
         has_started_a_machine: Cell::new(false),
     });
     WORLD.with(|slot| slot.replace(Some(Rc::clone(&world))));

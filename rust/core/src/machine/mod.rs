@@ -19,7 +19,7 @@ mod step;
 mod sync;
 mod trace;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, LazyCell, RefCell};
 use std::sync::Arc;
 
 pub use clock::{Timer, TimerKind};
@@ -136,8 +136,14 @@ pub struct Machine<D = ()> {
     trace: RefCell<trace::Ring>,
     /// As `hopping_to`, for any other step.
     heading: RefCell<SmallVec<[StateId; 8]>>,
-    queues: queues::Queues<D>,
-    clock: clock::Timers<D>,
+    // Much of a crowd never needs these, so each takes memory only from its first use.
+    queues: LazyCell<Box<queues::Queues<D>>>,
+    clock: LazyCell<Box<clock::Timers<D>>>,
+    past: LazyCell<Box<Past>>,
+}
+
+#[derive(Default)]
+struct Past {
     history: RefCell<Vec<(StateId, Vec<StateId>)>>,
     stack: RefCell<Vec<Frame>>,
     /// Automatic transitions that have had their say, until their guards turn false.
@@ -176,11 +182,9 @@ impl<D> Machine<D> {
             event: RefCell::default(),
             trace: RefCell::default(),
             heading: RefCell::default(),
-            queues: queues::Queues::default(),
-            clock: clock::Timers::default(),
-            history: RefCell::default(),
-            stack: RefCell::default(),
-            latched: RefCell::default(),
+            queues: LazyCell::default(),
+            clock: LazyCell::default(),
+            past: LazyCell::default(),
         }
     }
 

@@ -154,7 +154,8 @@ impl<D> Machine<D> {
             } else if plan.exits.binary_search(&state.parent).is_ok() && !self.chart[state.parent].atomic {
                 // The exit will have recorded it by the time of the entry.
                 found.extend(self.to_remember(target));
-            } else if let Some((_, states)) = self.history.borrow().iter().find(|(history, _)| *history == target) {
+            } else if let Some((_, states)) = self.past.history.borrow().iter().find(|(history, _)| *history == target)
+            {
                 found.extend_from_slice(states);
             } else {
                 insert(&mut plan.defaults, target);

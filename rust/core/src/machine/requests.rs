@@ -131,7 +131,7 @@ impl<D: Clone> Machine<D> {
         let mid_step = self.hopping_to.get() != StateId::ROOT || !self.heading.borrow().is_empty();
         match request {
             _ if mid_step => false,
-            Request::Pop => self.stack.borrow().is_empty(),
+            Request::Pop => self.past.stack.borrow().is_empty(),
             Request::Revert(Target::Id(within)) => self.rows[within.index()].previous_child.get() == StateId::ROOT,
             _ => false,
         }
@@ -275,9 +275,9 @@ impl<D: Clone> Machine<D> {
         self.queues.deferred.take();
         self.queues.released.take();
         self.queues.buffered.take();
-        self.history.borrow_mut().clear();
-        self.stack.borrow_mut().clear();
-        self.latched.borrow_mut().clear();
+        self.past.history.borrow_mut().clear();
+        self.past.stack.borrow_mut().clear();
+        self.past.latched.borrow_mut().clear();
         // Starts and stops are counted, so each has to leave by the front of the queue.
         remove_where(&self.queues.waiting, |waiting| waiting.from != StateId::ROOT && !waiting.request.is_turnaround());
         self.unsettled.set(false);

@@ -191,11 +191,11 @@ impl<D: Clone> Machine<D> {
                 self.disarm(id);
             }
             if once {
-                self.latched.borrow_mut().retain(|&latched| latched != id);
+                self.past.latched.borrow_mut().retain(|&latched| latched != id);
             }
             return false;
         }
-        if once && self.latched.borrow().contains(&id) {
+        if once && self.past.latched.borrow().contains(&id) {
             return false;
         }
         (transition.delay == Time::ZERO || self.has_held(id)) && self.gates_allow_transition(host, id)
@@ -203,9 +203,9 @@ impl<D: Clone> Machine<D> {
 
     /// True if the transition was not latched already.
     pub(super) fn latch(&self, id: TransitionId) -> bool {
-        let is_new = !self.latched.borrow().contains(&id);
+        let is_new = !self.past.latched.borrow().contains(&id);
         if is_new {
-            self.latched.borrow_mut().push(id);
+            self.past.latched.borrow_mut().push(id);
             self.entangled.set(true);
         }
         is_new

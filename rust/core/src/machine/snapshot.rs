@@ -99,11 +99,11 @@ impl<D: Clone> Machine<D> {
             current: self.current.get(),
             previous: self.previous.get(),
             memory: remembered,
-            history: self.history.borrow().clone(),
-            stack: self.stack.borrow().clone(),
+            history: self.past.history.borrow().clone(),
+            stack: self.past.stack.borrow().clone(),
             timers: self.clock.queue.borrow().iter().cloned().collect(),
             last_timer_id: self.clock.last_id.get(),
-            latched: self.latched.borrow().clone(),
+            latched: self.past.latched.borrow().clone(),
             internal: queues.internal.borrow().iter().cloned().collect(),
             deferred: queues.released.borrow().iter().chain(queues.deferred.borrow().iter()).cloned().collect(),
             buffered: queues.buffered.borrow().iter().filter(|buffered| buffered.until > self.now()).cloned().collect(),
@@ -179,7 +179,7 @@ impl<D: Clone> Machine<D> {
             self.queues.waiting.take();
             self.forget_run();
         }
-        self.history.borrow_mut().clone_from(&snapshot.history);
+        self.past.history.borrow_mut().clone_from(&snapshot.history);
         self.turnarounds.set(0);
         self.unsettled.set(false);
         self.pending.set(false);
@@ -260,7 +260,7 @@ impl<D: Clone> Machine<D> {
         }
         queues.internal.borrow_mut().extend(snapshot.internal.iter().cloned());
         queues.buffered.borrow_mut().extend(snapshot.buffered.iter().cloned());
-        self.stack.borrow_mut().clone_from(&snapshot.stack);
+        self.past.stack.borrow_mut().clone_from(&snapshot.stack);
         let waiting = queues.waiting.borrow();
         let turnarounds = waiting.iter().filter(|waiting| waiting.request.is_turnaround());
         self.turnarounds.set(turnarounds.clone().count() as u32);

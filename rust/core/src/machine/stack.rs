@@ -18,7 +18,7 @@ pub struct Frame {
 
 impl<D: Clone> Machine<D> {
     pub(super) fn push(&self, host: &mut impl Host<D>, plan: &Plan, target: StateId) -> bool {
-        if self.stack.borrow().len() >= limits::STACK {
+        if self.past.stack.borrow().len() >= limits::STACK {
             host.fault(self, Fault::StackFull(self.chart.label(target)));
             return false;
         }
@@ -27,7 +27,7 @@ impl<D: Clone> Machine<D> {
         }
         let pushed = if self.chart[target].kind.is_history() { plan.entries[0] } else { target };
         let left = plan.exits.iter().copied().filter(|&state| self.chart[state].atomic).collect();
-        self.stack.borrow_mut().push(Frame { pushed, left });
+        self.past.stack.borrow_mut().push(Frame { pushed, left });
         self.entangled.set(true);
         self.step(host, plan, &[], Cause::Push);
         true
@@ -36,7 +36,7 @@ impl<D: Clone> Machine<D> {
     /// Pops the latest frame that `from` is part of, so that each region has a stack of its own; else the latest.
     pub(super) fn pop(&self, host: &mut impl Host<D>, from: StateId) -> bool {
         let found = {
-            let stack = self.stack.borrow();
+            let stack = self.past.stack.borrow();
             let live = || stack.iter().enumerate().rev().filter(|(_, frame)| self.is_active(frame.pushed));
             let own = live()
                 .find(|(_, frame)| self.chart.covers(frame.pushed, from) || self.chart.covers(from, frame.pushed));
@@ -49,14 +49,14 @@ impl<D: Clone> Machine<D> {
         if !self.may_step(host, &plan) {
             return false;
         }
-        self.stack.borrow_mut().remove(index);
+        self.past.stack.borrow_mut().remove(index);
         self.step(host, &plan, &[], Cause::Pop);
         true
     }
 
     /// Keeps a frame while its state is active, or while a later frame that is kept would return to that state.
     pub(super) fn discard_abandoned_frames(&self) {
-        let mut stack = self.stack.borrow_mut();
+        let mut stack = self.past.stack.borrow_mut();
         for index in (0..stack.len()).rev() {
             let pushed = stack[index].pushed;
             let returns = |later: &Frame| later.left.iter().any(|&leaf| self.chart.covers(pushed, leaf));

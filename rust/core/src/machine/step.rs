@@ -148,7 +148,7 @@ impl<D: Clone> Machine<D> {
         let children =
             exits.iter().filter(|&&state| chart[state].has_history).flat_map(|&state| &chart[state].children);
         for &id in children.filter(|&&child| chart[child].kind.is_history()) {
-            let mut history = self.history.borrow_mut();
+            let mut history = self.past.history.borrow_mut();
             let index = history.iter().position(|(known, _)| *known == id).unwrap_or_else(|| {
                 history.push((id, Vec::new()));
                 history.len() - 1
@@ -188,7 +188,7 @@ impl<D: Clone> Machine<D> {
     #[inline(never)]
     fn disentangle(&self, state: StateId) {
         self.cancel_timers(|timer| timer.owner == state);
-        self.latched.borrow_mut().retain(|&id| self.chart[id].source != state);
+        self.past.latched.borrow_mut().retain(|&id| self.chart[id].source != state);
         // Only a state that finished has events of its own, and a runaway chart's queue is long.
         if self.outcome(state) != Outcome::Cancelled {
             remove_where(&self.queues.internal, |internal| internal.only == state);

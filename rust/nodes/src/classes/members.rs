@@ -44,7 +44,7 @@ macro_rules! node_class {
         const _: () = {
             use godot::obj::cap;
             use godot::private::{__GODOT_SHARD_REGISTRY, RecvGdSelf, VirtualMethodReceiver};
-            use $crate::ffi::node::{Unbound, shard, virtual_method};
+            use $crate::ffi::node::{Unbound, shard};
 
             impl Unbound for $class {
                 fn notified(this: InstanceId, what: i32) {
@@ -60,14 +60,14 @@ macro_rules! node_class {
                 }
             }
 
+            // `shard` needs these two, and puts callbacks to `Unbound` in their places.
             impl cap::GodotNotification for $class {
-                // `shard` puts `Unbound::notified` in its place.
                 fn __godot_on_notification(&mut self, _: i32) {}
             }
 
             impl cap::ImplementsGodotVirtual for $class {
-                fn __virtual_call(name: &str, _hash: u32) -> godot::sys::GDExtensionClassCallVirtual {
-                    virtual_method::<Self>(name)
+                fn __virtual_call(_: &str, _: u32) -> godot::sys::GDExtensionClassCallVirtual {
+                    None
                 }
             }
 

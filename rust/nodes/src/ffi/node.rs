@@ -3,13 +3,16 @@
 //! gdext delivers notifications under a bind, which is slow, and under which a hook that frees the node aborts the game.
 
 use std::panic::AssertUnwindSafe;
+use std::rc::Rc;
 
 use godot::obj::cap;
 use godot::prelude::*;
 use godot::private::{self, CallContext, ClassShard, ITraitImpl, ShardItem, Signature};
 use godot::sys;
 
+use super::call::identity;
 use super::class::id_of;
+use crate::world::{World, world};
 
 /// A node class that is called with its id, and no bind held.
 pub(crate) trait Unbound: GodotClass {
@@ -22,20 +25,21 @@ pub(crate) fn shard<C>() -> ClassShard
 where
     C: Unbound + cap::ImplementsGodotVirtual + cap::GodotNotification + cap::GodotValidateProperty,
 {
-    type Callback = unsafe extern "C" fn(sys::GDExtensionClassInstancePtr, i32, sys::GDExtensionBool);
-    const FIELDS: usize = size_of::<ITraitImpl>() / size_of::<Callback>();
-    let theirs = ITraitImpl::new::<C>().with_on_notification::<C>();
-    let without = ITraitImpl::new::<C>();
-    // SAFETY: every field of the struct is an optional function pointer, so it has no padding, and `transmute` checks
-    // its size. The fields are private, so the one to replace is found as the only one that `with_on_notification`
-    // fills, and it gets a function of the same signature. No other is called through this type.
+    const FIELDS: usize = size_of::<ITraitImpl>() / size_of::<*const ()>();
+    let replacements = [
+        (ITraitImpl::new::<C>(), virtual_method::<C> as *const ()),
+        (ITraitImpl::default().with_on_notification::<C>(), notification::<C> as *const ()),
+    ];
+    let mut fields = [std::ptr::null(); FIELDS];
+    // SAFETY: every field of the struct is an optional function pointer, so it has no padding, null is `None`, and
+    // `transmute` checks its size. The fields are private, so each one to fill is found as the only one that gdext's
+    // own constructor fills, and it gets a function of the same signature.
     let ours = unsafe {
-        let [mut fields, without] =
-            [theirs, without].map(|all| std::mem::transmute::<_, [Option<Callback>; FIELDS]>(all));
-        for (field, _) in fields.iter_mut().zip(without).filter(|(field, other)| field.is_some() && other.is_none()) {
-            *field = Some(notification::<C>);
+        for (theirs, ours) in replacements {
+            let theirs = std::mem::transmute::<ITraitImpl, [*const (); FIELDS]>(theirs);
+            fields.iter_mut().zip(theirs).filter(|(_, theirs)| !theirs.is_null()).for_each(|(field, _)| *field = ours);
         }
-        std::mem::transmute::<[Option<Callback>; FIELDS], ITraitImpl>(fields)
+        std::mem::transmute::<[*const (); FIELDS], ITraitImpl>(fields)
     };
     ClassShard::new::<C>(ShardItem::ITraitImpl(ours.with_on_validate_property::<C>()))
 }
@@ -51,9 +55,16 @@ unsafe extern "C" fn notification<C: Unbound>(
     std::panic::catch_unwind(AssertUnwindSafe(notify)).ok();
 }
 
-/// The function that the engine calls for one of Node's virtual methods, if `C` has that one.
-pub(crate) fn virtual_method<C: Unbound>(name: &str) -> sys::GDExtensionClassCallVirtual {
-    (name == "_get_configuration_warnings").then_some(warnings::<C>)
+/// The engine asks for each virtual method of each new node, and gdext would turn each name into a `String`.
+unsafe extern "C" fn virtual_method<C: Unbound>(
+    _: *mut std::ffi::c_void,
+    name: sys::GDExtensionConstStringNamePtr,
+    _hash: u32,
+) -> sys::GDExtensionClassCallVirtual {
+    // SAFETY: the engine passes a live StringName, which is a transparent wrapper on this side.
+    let name = unsafe { &*name.cast::<StringName>() };
+    let is_warnings = |world: Rc<World>| identity(name) == identity(&world.warnings_method);
+    world().is_some_and(is_warnings).then_some(warnings::<C>)
 }
 
 unsafe extern "C" fn warnings<C: Unbound>(
