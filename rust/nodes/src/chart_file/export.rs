@@ -1,50 +1,93 @@
 //! Getting `.scxml` files into an exported game. The editor exports only resources, as `.json` files already are.
 
-use godot::classes::{Engine, IResourceFormatLoader, ResourceLoader};
+use godot::classes::{
+    DirAccess, EditorFileSystemDirectory, EditorInterface, FileAccess, IEditorExportPlugin, IEditorPlugin,
+};
 use godot::prelude::*;
+use state_machine_core::file::Format;
 
-/// While this lives, the editor counts `.scxml` files as resources, whether or not the plugin is on.
-pub(crate) struct ScxmlExport {
-    loaders: Gd<ResourceLoader>,
-    loader: Gd<Loader>,
+/// The editor loads a library's plugins by itself, so this one works while the addon's plugin is off.
+#[derive(GodotClass)]
+#[class(init, tool, base = EditorPlugin, rename = StateMachineExportPlugin)]
+struct Plugin {
+    base: Base<godot::classes::EditorPlugin>,
+    exporter: Option<Gd<Exporter>>,
 }
 
-impl ScxmlExport {
-    pub(crate) fn register() -> Option<Self> {
-        // By name, because gdext refuses `ResourceLoader::singleton()` until all the classes are registered.
-        let mut loaders = Engine::singleton().get_singleton("ResourceLoader")?.try_cast::<ResourceLoader>().ok()?;
-        let loader = Loader::new_gd();
-        loaders.add_resource_format_loader(&loader);
-        Some(Self { loaders, loader })
+#[godot_api]
+impl IEditorPlugin for Plugin {
+    fn enter_tree(&mut self) {
+        let exporter = self.exporter.insert(Exporter::new_gd()).clone();
+        self.base_mut().add_export_plugin(&exporter);
     }
-}
 
-impl Drop for ScxmlExport {
-    fn drop(&mut self) {
-        self.loaders.remove_resource_format_loader(&self.loader);
+    fn exit_tree(&mut self) {
+        if let Some(exporter) = self.exporter.take() {
+            self.base_mut().remove_export_plugin(&exporter);
+        }
     }
 }
 
 #[derive(GodotClass)]
-#[class(init, tool, internal, base = ResourceFormatLoader, rename = StateMachineScxmlLoader)]
-struct Loader;
+#[class(init, tool, internal, base = EditorExportPlugin, rename = StateMachineScxmlExporter)]
+struct Exporter {
+    base: Base<godot::classes::EditorExportPlugin>,
+}
 
 #[godot_api]
-impl IResourceFormatLoader for Loader {
-    fn get_recognized_extensions(&self) -> PackedStringArray {
-        ["scxml".into()].into()
+impl IEditorExportPlugin for Exporter {
+    fn get_name(&self) -> GString {
+        "StateMachineScxml".into()
     }
 
-    fn handles_type(&self, class: StringName) -> bool {
-        class == "Resource"
+    fn export_begin(&mut self, _features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
+        let excluded = self.base().get_export_preset().map(|preset| preset.get_exclude_filter()).unwrap_or_default();
+        let excluded = excluded.split(",");
+        let root = EditorInterface::singleton().get_resource_filesystem().and_then(|files| files.get_filesystem());
+        for path in root.map(scxml_files).unwrap_or_default() {
+            let is_matched_by = |pattern: &GString| {
+                let pattern = pattern.strip_edges();
+                path.matchn_glob(&pattern) || path.trim_prefix("res://").matchn_glob(&pattern)
+            };
+            if !excluded.as_slice().iter().any(is_matched_by) {
+                self.base_mut().add_file(&path, &FileAccess::get_file_as_bytes(&path), false);
+            }
+        }
     }
 
-    fn get_resource_type(&self, path: GString) -> GString {
-        if path.get_extension().to_lower() == "scxml" { "Resource".into() } else { GString::new() }
+    /// A filter of the user's own would add the file a second time.
+    fn export_file(&mut self, path: GString, _class: GString, _features: PackedStringArray) {
+        if is_scxml(&path) {
+            self.base_mut().skip();
+        }
     }
 
-    /// A machine reads the text itself, so the resource only stands in for the file.
-    fn load(&self, _path: GString, _original_path: GString, _use_sub_threads: bool, _cache_mode: i32) -> Variant {
-        Resource::new_gd().to_variant()
+    // The trait requires these three, which the editor calls only on a plugin that asks to customise.
+    fn customize_resource(&mut self, _resource: Gd<Resource>, _path: GString) -> Option<Gd<Resource>> {
+        None
     }
+
+    fn customize_scene(&mut self, _scene: Gd<Node>, _path: GString) -> Option<Gd<Node>> {
+        None
+    }
+
+    fn get_customization_configuration_hash(&self) -> u64 {
+        0
+    }
+}
+
+fn is_scxml(path: &GString) -> bool {
+    Format::of_path(&path.to_string()) == Some(Format::Scxml)
+}
+
+/// The editor's own folders leave out hidden and ignored ones, but list no file that is not a resource.
+fn scxml_files(root: Gd<EditorFileSystemDirectory>) -> Vec<GString> {
+    let (mut folders, mut found) = (vec![root], Vec::new());
+    while let Some(folder) = folders.pop() {
+        let path = folder.get_path();
+        let names = DirAccess::get_files_at(&path);
+        found.extend(names.as_slice().iter().filter(|name| is_scxml(name)).map(|name| path.path_join(name)));
+        folders.extend((0..folder.get_subdir_count()).filter_map(|index| folder.get_subdir(index)));
+    }
+    found
 }

@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub(crate) use export::ScxmlExport;
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{FileAccess, ResourceUid};
 use godot::prelude::*;

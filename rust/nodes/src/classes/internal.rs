@@ -6,7 +6,6 @@ use godot::prelude::*;
 use godot::private::{__GODOT_SHARD_REGISTRY, ClassShard, ITraitImpl, ShardItem};
 use godot_core::builder::ClassBuilder;
 
-use crate::chart_file::ScxmlExport;
 use crate::runtime::Runtime;
 use crate::scheduler::{Frame, run_pass};
 use crate::{editor, ffi, world};
@@ -54,7 +53,6 @@ impl INode for InputRelay {
 #[class(singleton, internal, base = Object, rename = StateMachineLibrary)]
 struct Library {
     base: Base<Object>,
-    _scxml_export: Option<ScxmlExport>,
 }
 
 #[godot_api]
@@ -65,7 +63,7 @@ impl IObject for Library {
         super::machine_members::register();
         super::state::register();
         super::transition::register();
-        Self { base, _scxml_export: super::is_editor().then(ScxmlExport::register).flatten() }
+        Self { base }
     }
 }
 
