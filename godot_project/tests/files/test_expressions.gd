@@ -82,7 +82,7 @@ func test_ecmascript_has_its_own_meanings() -> void:
 		"'1' === 1": false,
 		"'1' == 1 && true == 1 && '' == 0": true,
 		"none == 0 || none == false": false,
-		"none === undefined": true,
+		"none === undefined && _event === undefined": true,
 		"list == list && list !== [1, 2]": true,
 		"NaN === NaN || !!NaN": false,
 		"s + 1 + 2.0 + f + yes + list": "abc122.5true1,2",
@@ -161,7 +161,7 @@ func test_a_guard_that_fails_is_false_and_is_reported_once() -> void:
 		"v.z": "Vector2 has no member `z`",
 		"v.fly()": "Vector2 has no method `fly`",
 		"twice()": "does not take 0",
-		"v.dot('a')": "argument 1 of `dot`",
+		"twice('a')": "argument 1 of `twice`",
 		"abs(s)": "abs",
 	}
 	for guard in causes:

@@ -58,6 +58,12 @@ fn marks_encodings_and_line_ends_make_no_difference() {
 }
 
 #[test]
+fn spaces_round_a_name_make_no_difference() {
+    let spaced = JSON.replace(r#""buy""#, r#"" buy ""#).replace(r#""Served""#, r#""Served ""#);
+    assert_eq!(read(spaced, Format::Json), read(JSON, Format::Json));
+}
+
+#[test]
 fn the_namespace_may_be_prefixed_or_left_out() {
     let plain = r#"<scxml><state id="a"><transition event="e" target="a"/></state></scxml>"#;
     let prefixed = r#"<s:scxml xmlns:s="http://www.w3.org/2005/07/scxml" xmlns:x="urn:x"><s:state x:id="b" id="a"><s:transition event="e" cond="" target="a"/></s:state></s:scxml>"#;

@@ -121,10 +121,13 @@ impl Compiler {
             ("Input", _) => Node::Constant(Value::Other(Input::singleton().to_variant())),
             ("self", false) => Node::Agent,
             ("_sessionid", true) => Node::SessionId,
-            ("_event", true) => Node::Dictionary(vec![
-                (Node::Constant(Value::text("name")), self.variable("event_name")),
-                (Node::Constant(Value::text("data")), self.variable("event_data")),
-            ]),
+            ("_event", true) => {
+                let event = Node::Dictionary(vec![
+                    (Node::Constant(Value::text("name")), self.variable("event_name")),
+                    (Node::Constant(Value::text("data")), self.variable("event_data")),
+                ]);
+                Node::Chain(Chain::And, vec![self.variable("event_name"), event])
+            }
             ("_name" | "_ioprocessors" | "_x", true) => return Err(unsupported_variable(name)),
             (_, true) if is_among(name, JAVASCRIPT_GLOBALS) => return Err(needs_javascript(format!("`{name}`"))),
             _ => return Ok(self.variable(name)),

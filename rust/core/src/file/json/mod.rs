@@ -75,7 +75,7 @@ impl<'a> Reader<'_, 'a> {
         self.source.check_keys(&object, "a state", STATE_KEYS);
         let mut blocks = |key| Vec::from_iter(Some(self.actions(object.get(key), 0)).filter(|block| !block.is_empty()));
         StateDef {
-            name: entry.key,
+            name: entry.key.trim().into(),
             on_entry: blocks("on_enter"),
             on_exit: blocks("on_exit"),
             kind: self.kind(&object).unwrap_or_default(),
@@ -115,7 +115,7 @@ impl<'a> Reader<'_, 'a> {
             self.source.report(self.source.line_of(value), format!("{what} is empty. Give a name, or remove it."));
             return None;
         }
-        Some(name)
+        Some(name.trim().into())
     }
 
     fn names(&mut self, object: &Object<'a>, key: &str) -> Vec<String> {
