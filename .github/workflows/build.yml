@@ -21,7 +21,8 @@ jobs:
       - run: rustup update stable
       - run: pipx install gdtoolkit==4.5.0
       - run: cargo xtask lint
-      - run: cargo xtask test --crates
+      - run: cargo xtask test --rust-game
+      - run: cargo xtask test --package
 
   test:
     strategy:

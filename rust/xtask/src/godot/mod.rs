@@ -11,7 +11,7 @@ use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use self::official::Release;
 use self::version::Version;
@@ -50,6 +50,7 @@ impl Godot {
 
     fn at(editor: &Path) -> Result<Self> {
         let editor = path::absolute(editor)?;
+        ensure!(editor.is_file(), "there is no program at {}", editor.display());
         let printed = process::capture(Command::new(&editor).arg("--version"), Duration::from_secs(60));
         // Godot 3 ends with a failure after printing its version, and the error holds what it printed.
         let printed = printed.unwrap_or_else(|error| format!("{error:#}"));
@@ -73,7 +74,7 @@ impl Godot {
     /// Takes `GODOT_TEMPLATE`, or else one that is installed for this editor, or else fetches the official one.
     pub(crate) fn release_template(&self) -> Result<PathBuf> {
         if let Some(named) = env::var_os("GODOT_TEMPLATE").filter(|named| !named.is_empty()) {
-            anyhow::ensure!(Path::new(&named).is_file(), "GODOT_TEMPLATE names no file: {}", named.display());
+            ensure!(Path::new(&named).is_file(), "GODOT_TEMPLATE names no file: {}", named.display());
             return Ok(path::absolute(named)?);
         }
         let tag = self.version.tag();

@@ -25,9 +25,12 @@ pub(crate) struct Options {
     /// Only make the zips, and try each in a new project: run, exported, and with the plugin on
     #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
     dist: bool,
-    /// Only package the library crates, and try a Rust game that depends on the last commit
+    /// Only try a Rust game outside the checkout that depends on the last commit
     #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
-    crates: bool,
+    rust_game: bool,
+    /// Only package the library crates, which builds gdext once more
+    #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
+    package: bool,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -35,8 +38,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let mut tally = Tally::new();
     if options.dist {
         shipping::zips(&godot, &mut tally)?;
-    } else if options.crates {
-        shipping::crates(&godot, &mut tally);
+    } else if options.rust_game {
+        tally.check("a Rust game that depends on the last commit", shipping::rust_game(&godot));
+    } else if options.package {
+        tally.check("cargo package", shipping::package());
     } else {
         let library = Build { release: options.release, features: &[cargo::TESTING], target: None }.sample()?;
         if options.engine.is_none() {

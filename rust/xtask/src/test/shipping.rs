@@ -24,11 +24,6 @@ pub(super) fn zips(godot: &Godot, tally: &mut Tally) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn crates(godot: &Godot, tally: &mut Tally) {
-    tally.check("a Rust game that depends on the last commit", rust_game(godot));
-    tally.check("cargo package", package());
-}
-
 fn zip(godot: &Godot, names: Names) -> Result<()> {
     let outside = tempfile::tempdir()?;
     let project = game(godot, outside.path())?;
@@ -51,7 +46,7 @@ fn zip(godot: &Godot, names: Names) -> Result<()> {
 }
 
 /// Follows docs/building.md.
-fn rust_game(godot: &Godot) -> Result<()> {
+pub(super) fn rust_game(godot: &Godot) -> Result<()> {
     let outside = tempfile::tempdir()?;
     let project = game(godot, outside.path())?;
     files::overlay(&files::fixture("rust_game"), outside.path())?;
@@ -81,7 +76,7 @@ fn rust_game(godot: &Godot) -> Result<()> {
     plugin_works(&project)
 }
 
-fn package() -> Result<()> {
+pub(super) fn package() -> Result<()> {
     let _turn = cargo::take_turn()?;
     process::run(&mut cargo::command(&[
         "package",
