@@ -48,16 +48,20 @@ impl Run<'_> {
             self.scripts_in(command.args(["--fixed-fps", "60"]), &game, tally)?;
         }
         if !editor.is_empty() && !self.template {
-            let copy = self.project.copy("editor-project")?;
-            copy.add_settings(
-                "[editor_plugins]\nenabled=PackedStringArray(\"res://addons/state_machine/plugin.cfg\", \
-                 \"res://tests/support/plugin.cfg\")",
-            )?;
-            self.scripts_in(copy.headless().arg("--editor"), &editor, tally)?;
+            Run { project: &self.project.copy("editor-project")?, ..*self }.in_editor(&editor, tally)?;
         }
         let ran = tally.passed.len() + tally.failed.len() > before;
         ensure!(ran, "no engine test's path::name holds \"{}\"", self.filter);
         Ok(())
+    }
+
+    /// Runs tests inside the editor, which changes the project.
+    pub(crate) fn in_editor(&self, scripts: &[String], tally: &mut Tally) -> Result<()> {
+        self.project.add_settings(
+            "[editor_plugins]\nenabled=PackedStringArray(\"res://addons/state_machine/plugin.cfg\", \
+             \"res://tests/support/plugin.cfg\")",
+        )?;
+        self.scripts_in(self.project.headless().arg("--editor"), scripts, tally)
     }
 
     /// The scripts that may hold a wanted test, so that a broken script troubles only the runs that ask for it.

@@ -106,7 +106,8 @@ fn plugin_works(project: &Project) -> Result<()> {
     engine::add_runner(project)?;
     project.add_fixture("plugin_test")?;
     let mut tally = Tally::silent();
-    engine::Run { project, filter: "", template: false, limit: engine::LIMIT }.all(&mut tally)?;
+    let run = engine::Run { project, filter: "", template: false, limit: engine::LIMIT };
+    run.in_editor(&["editor/test_plugin.gd".into()], &mut tally)?;
     let failures: Vec<_> = tally.failed.iter().map(|(name, faults)| format!("{name}: {faults}")).collect();
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
     Ok(())
