@@ -9,6 +9,7 @@ var _runner: Node
 func _ready() -> void:
 	_runner = get_tree().current_scene
 	get_tree().current_scene = null
+	get_tree().node_added.connect(_shrink_flock)
 
 
 func _exit_tree() -> void:
@@ -45,6 +46,12 @@ func test_a_gamepad_alone_opens_a_scene_plays_it_and_leaves() -> void:
 	check_equal(get_tree().current_scene.scene_file_path, MENU)
 
 
+## The crowd has a test of its own at full size.
+func _shrink_flock(node: Node) -> void:
+	if node is Flock:
+		node.size = 10
+
+
 func _press_pad(button: JoyButton) -> void:
 	for is_pressed in [true, false]:
 		var event := InputEventJoypadButton.new()
@@ -62,5 +69,5 @@ func _press(action: StringName) -> void:
 func _check_machines(scene: Node) -> void:
 	var overlays := scene.get_node("Hud/States").get_children()
 	check(overlays[0].machine.is_running(), "%s shows live states" % scene.name)
-	for machine: StateMachine in scene.find_children("*", "StateMachine", true, false).slice(0, 20):
+	for machine: StateMachine in scene.find_children("*", "StateMachine", true, false):
 		check_equal(machine.validate(), [], str(machine.get_path()))
