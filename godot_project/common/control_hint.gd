@@ -16,7 +16,7 @@ var _shows_gamepad := false
 
 func _ready() -> void:
 	(%Text as Label).text = text
-	if pressed.has_connections():
+	if pressed.has_connections() and not Engine.is_editor_hint():
 		mouse_default_cursor_shape = Control.CURSOR_POINTING_HAND
 	_show_keys()
 
