@@ -110,6 +110,47 @@ func test_the_outer_save_holds_the_inner_machine():
 	check_journal("")
 
 
+func test_loading_from_the_agents_ready_restores_both_silently():
+	_nest("Off On", "X Y")
+	begin().change_state("On")
+	inner.change_state("Y")
+	var saved := machine.save_state()
+	journal.clear()
+	_nest("Off On", "X Y")
+	agent.set_script(preload("res://tests/saves/loading_agent.gd"))
+	agent.saved = saved
+	add_child(agent)
+	check_journal("")
+	check_equal([machine.current_state, inner.current_state], ["On", "Y"])
+
+
+func test_a_waiting_load_can_be_saved_after_the_chart_has_shrunk():
+	_nest("Off Spare Extra On", "X Y")
+	begin().change_state("On")
+	inner.change_state("Y")
+	var saved := machine.save_state()
+	_nest("Off Spare Extra On", "X Y")
+	machine.load_state(saved)
+	for gone in ["Spare", "Extra"]:
+		state(gone).free()
+	saved = machine.save_state()
+	begin().start()
+	check_equal(machine.load_state(saved), OK)
+	check_leaves("Y", inner)
+
+
+func test_an_outer_load_hook_may_edit_the_inner_machine():
+	_nest("On", "Spare X Y")
+	state("On").set_script(FullProbe)
+	begin()
+	inner.change_state("Y")
+	var saved := machine.save_state()
+	inner.change_state("X")
+	once("On", "load", in_turn([func(): state("Spare", inner).free(), inner.is_running]))
+	check_equal(machine.load_state(saved), OK)
+	check_leaves("Y", inner)
+
+
 func _nest(outer_outline, inner_outline):
 	build(outer_outline)
 	inner = make(inner_outline, FullProbe)

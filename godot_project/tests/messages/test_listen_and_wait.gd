@@ -152,6 +152,19 @@ func test_a_silent_load_ends_both_and_resume_sets_them_up_again():
 	check_journal("woke")
 
 
+func test_a_wait_set_while_a_change_is_pending_is_just_abandoned():
+	run("A B")
+	remove_child(agent)
+	machine.change_state("B")
+	var saved := machine.save_state()
+	run("A B")
+	machine.loaded.connect(_wait.bind("A", 1.0))
+	machine.load_state(saved)
+	_wait("A", 1.0)
+	machine.advance(2.0)
+	check_journal("-A +B")
+
+
 func _listen_and_wait():
 	state("A").listen_in_state(agent.rang, "bell")
 	_wait("A", 1.0 - state("A").time_in_state)

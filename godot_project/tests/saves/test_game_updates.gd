@@ -85,6 +85,18 @@ func test_a_new_initial_value_is_there_after_loading_an_old_save():
 	check_equal(machine.blackboard.get_value("stamina"), 5)
 
 
+func test_a_waiting_load_that_has_lost_its_states_outlives_another_edit():
+	run("A Gone")
+	machine.change_state("Gone")
+	var saved := machine.save_state()
+	build("A B")
+	check_equal(machine.load_state(saved), OK)
+	machine.add_child(new_state("New"))
+	expect_warning("Gone")
+	begin()
+	check_leaves("A")
+
+
 func _load(old_outline, active, new_outline, renamed := {}):
 	run(old_outline)
 	machine.change_state(active)

@@ -11,6 +11,8 @@ func _init(peer: ENetMultiplayerPeer, mode: SceneReplicationConfig.ReplicationMo
 	super()
 	name = "World"
 	shared = _add_machine("Machine", "Idle Fight:parallel(Legs(Walk Run) Arms(Rest Aim(Low High)))")
+	# The host never advances, so only a client that decided for itself would take these.
+	shared.add_transition("Idle", "Fight").delay = 0.01
 	shared.add_transition("Run", "Walk").delay = 0.01
 	local = _add_machine("Local", "Dark Lit")
 	$Synchronizer.replication_config.property_set_replication_mode("Machine:sync_state", mode)

@@ -149,9 +149,10 @@ impl<D> Saved<D> {
         require(self.states.first().is_some_and(|&(id, _)| id != StateId::ROOT), "it has no states")?;
         require(snapshot.mentioned_states().into_iter().all(is_named), "it refers to a state that it does not name")?;
         require(snapshot.active.is_sorted_by(|a, b| a.0 < b.0), "its active states are out of order")?;
+        // A running machine has none for a moment when an edit has removed them all.
         require(
-            snapshot.active.is_empty() != (snapshot.phase == Phase::Running),
-            "its active states contradict its phase",
+            snapshot.active.is_empty() || snapshot.phase == Phase::Running,
+            "it is stopped, yet has active states",
         )?;
         require(snapshot.now <= Time::LATEST, "its clock is out of range")?;
         require(snapshot.active.iter().all(|&(_, since)| since <= snapshot.now), "a state was entered in the future")?;

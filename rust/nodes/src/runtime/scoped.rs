@@ -139,8 +139,11 @@ pub(crate) fn wait(state: Option<(Rc<Runtime>, StateId)>, seconds: f64) -> Signa
         let is_set = runtime.parts().core.wake_after(state, runtime.span("wait_in_state", seconds)?, token);
         if is_set {
             runtime.scoped.entries.borrow_mut().push(Entry { state, token, tie: Tie::Wait(object.clone()) });
+            // Running anything now could end the wait before `await` has connected to it.
+            runtime.plan();
+        } else {
+            runtime.settle();
         }
-        runtime.settle();
         is_set.then_some(())
     });
     if armed.is_none() {

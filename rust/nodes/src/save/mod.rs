@@ -129,6 +129,8 @@ impl Runtime {
     /// The machine of this name under a state, or else the only one there, since a name may be the engine's invention.
     fn nested_named(&self, state: StateId, name: &str) -> Option<Rc<Self>> {
         let parts = self.parts();
+        // A hook may have edited the chart since the save that names this state was made.
+        let state = Some(state).filter(|state| state.index() < parts.slots.len())?;
         let machines = parts.scan.state_node(state)?.machines();
         machines.iter().filter_map(|&id| Self::of(id)).find(|nested| machines.len() == 1 || nested.node_name() == name)
     }
@@ -144,8 +146,9 @@ impl Runtime {
     }
 
     fn capture(self: &Rc<Self>, encoding: Encoding) -> Save {
-        if let Some(pending) = &*self.pending_load.borrow() {
-            return pending.0.clone();
+        let pending = self.pending_load.borrow().as_ref().map(|pending| pending.0.clone());
+        if let Some(pending) = pending {
+            return if pending.suits(self) { pending } else { pending.clone().refit(self).unwrap_or(pending) };
         }
         let parts = self.parts();
         let site = Site { runtime: self, parts: &parts };
@@ -236,7 +239,10 @@ impl Runtime {
             return;
         }
         let core = &self.parts().core;
-        if self.has_launched() && !core.is_busy() && !(run_hooks && core.is_suspended()) && self.may_run() {
+        // The outer machine's hooks may have edited a nested one since it was checked. A pending load is fitted again.
+        let is_current = Rc::ptr_eq(&checked.save.compiled, self.parts().compiled());
+        if is_current && self.has_launched() && !core.is_busy() && !(run_hooks && core.is_suspended()) && self.may_run()
+        {
             self.pending_load.take();
             core.set_holding(self.is_outdated());
             return self.run(|_, site| site.apply(checked, run_hooks));
