@@ -22,6 +22,12 @@ impl From<&str> for Message {
     }
 }
 
+impl From<&StringName> for Message {
+    fn from(name: &StringName) -> Self {
+        name.to_string().as_str().into()
+    }
+}
+
 impl<T: ToGodot> From<(&str, T)> for Message {
     fn from((name, data): (&str, T)) -> Self {
         Self(Event { name: name.into(), data: Payload::of(data.to_variant()) })

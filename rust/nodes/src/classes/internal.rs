@@ -6,6 +6,8 @@ use godot::prelude::*;
 use godot::private::{__GODOT_SHARD_REGISTRY, ClassShard, ITraitImpl, ShardItem};
 use godot_core::builder::ClassBuilder;
 
+use super::{State, StateMachine, StateTransition};
+use crate::ffi::node;
 use crate::runtime::Runtime;
 use crate::scheduler::{Frame, run_pass};
 use crate::{editor, ffi, world};
@@ -59,6 +61,10 @@ struct Library {
 impl IObject for Library {
     fn init(base: Base<Object>) -> Self {
         world::open();
+        node::register::<StateMachine>();
+        node::register::<State>();
+        node::register::<StateTransition>();
+        super::signals::register();
         super::blackboard::register();
         super::machine_members::register();
         super::state::register();
@@ -70,6 +76,9 @@ impl IObject for Library {
 impl Drop for Library {
     fn drop(&mut self) {
         world::close();
+        node::unregister::<StateTransition>();
+        node::unregister::<State>();
+        node::unregister::<StateMachine>();
     }
 }
 

@@ -6,24 +6,14 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
-use super::StateBlackboard;
+use super::{StateBlackboard, StateMachine};
 use crate::ffi::cast;
+use crate::ffi::node::{NodeClass, Shelf};
 use crate::runtime::{Runtime, default_agent, findings};
-use crate::rust::{Plan, registry};
+use crate::rust::Plan;
 use crate::scan::scan;
 use crate::world::{self, world};
 use crate::{editor, report};
-
-/// Runs a chart of states. From Rust, use it through [`MachineApi`](crate::MachineApi).
-#[derive(GodotClass)]
-#[cfg_attr(not(feature = "prefixed"), class(init, tool, base = Node))]
-#[cfg_attr(feature = "prefixed", class(init, tool, base = Node, rename = GsmStateMachine))]
-pub struct StateMachine {
-    base: Base<Node>,
-    /// Until a runtime takes them over. Before that, any thread may build the machine.
-    #[init(val = Some(Box::default()))]
-    pub(crate) settings: Option<Box<MachineSettings>>,
-}
 
 #[derive(Clone)]
 pub(crate) struct MachineSettings {
@@ -65,13 +55,25 @@ impl MachineSettings {
     }
 }
 
+/// Until a runtime takes a machine's settings and leaves `None`, any thread may build the machine.
+static SETTINGS: Shelf<Option<Box<MachineSettings>>> = Shelf::new();
+
+pub(crate) fn take_settings(machine: InstanceId) -> Option<MachineSettings> {
+    cast::node::<StateMachine>(machine)?;
+    SETTINGS
+        .lock()
+        .insert(machine, None)
+        .map_or_else(|| Some(MachineSettings::default()), |settings| settings.map(|settings| *settings))
+}
+
 /// Reads or changes a machine's settings, wherever they are. `None`, with an error, if another thread has them.
 pub(super) fn with_settings<R>(machine: InstanceId, access: impl FnOnce(&mut MachineSettings) -> R) -> Option<R> {
     let world = world();
     if let Some(runtime) = world.as_ref().and_then(|world| world.machine(machine)) {
         return Some(access(&mut runtime.settings.borrow_mut()));
     }
-    let result = cast::node::<StateMachine>(machine)?.bind_mut().settings.as_deref_mut().map(access);
+    cast::node::<StateMachine>(machine)?;
+    let result = SETTINGS.lock().entry(machine).or_insert_with(|| Some(Box::default())).as_deref_mut().map(access);
     if result.is_none() && world.is_none() {
         report::wrong_thread(machine);
     }
@@ -148,56 +150,22 @@ pub(crate) fn validate(machine: InstanceId) -> Vec<String> {
     findings.iter().map(|finding| scan.describe(&node, finding)).collect()
 }
 
-#[godot_api]
-impl StateMachine {
-    /// A region has moved from one leaf to another. At the start, `from` is empty.
-    #[signal]
-    pub fn state_changed(from: StringName, to: StringName);
-
-    /// A top-level final state has stopped the machine.
-    #[signal]
-    pub fn finished();
-
-    /// Nothing took an event.
-    #[signal]
-    pub fn event_unhandled(event: StringName, data: Variant);
-
-    /// A chart file asks the game to do something.
-    #[signal]
-    pub fn action_requested(action: StringName, data: Variant);
-
-    /// A save has been loaded.
-    #[signal]
-    pub fn loaded();
-
-    #[func]
-    fn get_machines() -> Array<Gd<Self>> {
-        let Some(world) = world() else { return Array::new() };
-        let mut ids: Vec<_> = world
-            .machines
-            .borrow()
-            .values()
-            .filter(|runtime| runtime.has_launched())
-            .map(|runtime| runtime.id)
-            .collect();
-        ids.sort_unstable();
-        ids.into_iter().filter_map(|id| Gd::try_from_instance_id(id).ok()).collect()
+impl NodeClass for StateMachine {
+    fn notified(this: InstanceId, what: NodeNotification) {
+        if super::is_editor() { super::notified_in_editor(this, what) } else { notified(this, what) }
     }
 
-    #[func]
-    fn get_rust_types() -> PackedStringArray {
-        registry::names().into_iter().map(GString::from).collect()
+    fn shape_property(this: &Gd<Node>, property: &mut PropertyInfo) {
+        // Otherwise a copy of the machine would be given the original's parent as its agent.
+        if property.property_name == "agent" && !super::is_editor() && settings_of(this.instance_id()).agent.is_none() {
+            property.usage = PropertyUsageFlags::EDITOR;
+        }
+        editor::shape_property(this, property);
     }
-}
 
-node_class!(StateMachine, notified: notified, shape_property: shape_property);
-
-fn shape_property(machine: &Gd<Node>, property: &mut PropertyInfo) {
-    // Otherwise a copy of the machine would be given the original's parent as its agent.
-    if property.property_name == "agent" && !super::is_editor() && settings_of(machine.instance_id()).agent.is_none() {
-        property.usage = PropertyUsageFlags::EDITOR;
+    fn freed(this: InstanceId) {
+        SETTINGS.remove(this);
     }
-    editor::shape_property(machine, property);
 }
 
 fn notified(this: InstanceId, what: NodeNotification) {

@@ -106,6 +106,17 @@ fn register_requests() {
 }
 
 fn register_queries() {
+    methods! { StateMachine on ():
+        fn get_machines(_class) -> Array<Gd<StateMachine>> {
+            let Some(world) = world() else { return Array::new() };
+            let mut ids: Vec<_> = world.machines.borrow().values().filter(|it| it.has_launched()).map(|it| it.id).collect();
+            ids.sort_unstable();
+            ids.into_iter().filter_map(crate::ffi::cast::node).collect()
+        }
+        fn get_rust_types(_class) -> PackedStringArray {
+            crate::rust::registry::names().into_iter().map(GString::from).collect()
+        }
+    }
     methods! { StateMachine:
         fn is_running(this) -> bool {
             with(this, |runtime| runtime.parts().core.is_running())

@@ -1,4 +1,4 @@
-//! The Godot classes. They hold settings only, and pass every call on to a runtime.
+//! The Godot classes. They keep settings, and pass every call on to a runtime.
 
 #[macro_use]
 mod members;
@@ -8,6 +8,7 @@ mod internal;
 mod machine;
 mod machine_members;
 mod routes;
+mod signals;
 mod state;
 mod transition;
 
@@ -18,19 +19,15 @@ use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 pub(crate) use internal::{InputRelay, Ticker};
-pub use machine::StateMachine;
-pub(crate) use machine::{MachineSettings, agent_of, edit_chart, start, validate};
-pub use state::State;
+pub(crate) use machine::{MachineSettings, agent_of, edit_chart, start, take_settings, validate};
 pub(crate) use state::StateSettings;
-pub use transition::StateTransition;
+pub(crate) use transition::TransitionSettings;
 
 use crate::ffi::cast;
+pub use crate::ffi::node::{State, StateMachine, StateTransition};
 use crate::runtime::Runtime;
 use crate::world::world;
 use crate::{editor, report};
-
-/// The engine's `NOTIFICATION_PREDELETE_CLEANUP`, which comes once nothing can cancel the freeing.
-const LAST_NOTIFICATION: NodeNotification = NodeNotification::Unknown(3);
 
 /// The machine that a state or a transition belongs to: the first above it, with nothing but states between.
 pub(crate) fn machine_above(node: &Gd<Node>) -> Option<Gd<StateMachine>> {
@@ -90,7 +87,5 @@ fn notified_in_editor(node: InstanceId, what: NodeNotification) {
     use NodeNotification as N;
     if matches!(what, N::ENTER_TREE | N::PATH_RENAMED | N::CHILD_ORDER_CHANGED) {
         editor::tree_changed_later(node);
-    } else if what == LAST_NOTIFICATION {
-        StateSettings::forget(node);
     }
 }

@@ -77,8 +77,7 @@ pub(super) fn add_transition(
         End::Node(state) => settings.target = Some(state.instance_id()),
         End::Path(path) => settings.target_name = path,
     }
-    let mut transition = StateTransition::new_alloc();
-    transition.bind_mut().settings = settings;
+    let mut transition = settings.into_node();
     transition.set_name(&if to.is_empty() {
         "Action".into()
     } else {
@@ -94,15 +93,10 @@ pub(super) fn add_transition(
 }
 
 fn is_shadowed_by_child(parent: &Gd<Node>, event: &StringName) -> bool {
-    parent.get_children().iter_shared().filter_map(|child| child.try_cast::<StateTransition>().ok()).any(
-        |mut earlier| {
-            let earlier = &earlier.bind_mut().settings;
-            earlier.event == *event
-                && earlier.guard.is_empty()
-                && earlier.guard_callable.is_none()
-                && earlier.delay == 0.0
-        },
-    )
+    parent.get_children().iter_shared().filter_map(|child| child.try_cast::<StateTransition>().ok()).any(|earlier| {
+        let earlier = TransitionSettings::of(earlier.instance_id());
+        earlier.event == *event && earlier.guard.is_empty() && earlier.guard_callable.is_none() && earlier.delay == 0.0
+    })
 }
 
 fn is_shadowed_in_chart(scan: &Scan, from: &StringName, event: &StringName) -> bool {

@@ -1,19 +1,19 @@
 //! The `State` node.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::InputEvent;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use godot::register::info::PropertyHint;
+use godot::register::info::{PropertyHint, PropertyInfo};
+use godot::register::private::constant::{ConstantKind, ExportConstant, IntegerConstant};
 use state_machine_core::{Kind, Outcome, Request, StateId, Travel};
 
 use super::machine::{agent_of, blackboard_of};
 use super::members::{alive, exported, hint, id_of, read_only};
-use super::{LAST_NOTIFICATION, StateBlackboard, StateMachine, machine_above, part_changed};
+use super::{State, StateBlackboard, StateMachine, machine_above, part_changed};
 use crate::ffi::class::register_hook;
+use crate::ffi::node::{NodeClass, Shelf};
 use crate::runtime::{self, Payload, Runtime};
 use crate::rust::registry;
 use crate::world::{self, world};
@@ -21,14 +21,6 @@ use crate::{editor, report};
 
 /// In the order of the `KIND_` constants.
 const KINDS: [Kind; 5] = [Kind::Normal, Kind::Parallel, Kind::Final, Kind::ShallowHistory, Kind::DeepHistory];
-
-/// A state of a [`StateMachine`], with a script, a Rust type, both or neither.
-#[derive(GodotClass)]
-#[cfg_attr(not(feature = "prefixed"), class(init, tool, base = Node))]
-#[cfg_attr(feature = "prefixed", class(init, tool, base = Node, rename = GsmState))]
-pub struct State {
-    base: Base<Node>,
-}
 
 #[derive(Clone, Default)]
 pub(crate) struct StateSettings {
@@ -38,26 +30,18 @@ pub(crate) struct StateSettings {
     pub(crate) rust_type: String,
 }
 
-/// The settings of the states that have any but the defaults. In the node itself they would cost a bind on each spawn.
-static SETTINGS: Mutex<BTreeMap<InstanceId, StateSettings>> = Mutex::new(BTreeMap::new());
-
-fn all_settings() -> MutexGuard<'static, BTreeMap<InstanceId, StateSettings>> {
-    SETTINGS.lock().unwrap_or_else(PoisonError::into_inner)
-}
+/// The settings of the states that have any but the defaults.
+static SETTINGS: Shelf<StateSettings> = Shelf::new();
 
 impl StateSettings {
     pub(crate) fn of(state: InstanceId) -> Self {
-        all_settings().get(&state).cloned().unwrap_or_default()
-    }
-
-    pub(super) fn forget(state: InstanceId) {
-        all_settings().remove(&state);
+        SETTINGS.lock().get(&state).cloned().unwrap_or_default()
     }
 }
 
 fn edit(id: InstanceId, change: impl FnOnce(&mut StateSettings)) {
     if super::node(id).is_some_and(|state| super::may_edit(&state)) {
-        change(all_settings().entry(id).or_default());
+        change(SETTINGS.lock().entry(id).or_default());
         part_changed(id);
     }
 }
@@ -101,47 +85,41 @@ fn request(state: InstanceId, call: impl FnOnce(&Rc<Runtime>, StateId) -> bool) 
     found.is_some_and(|(runtime, state)| state != StateId::ROOT && call(&runtime, state))
 }
 
-#[godot_api]
 impl State {
     /// One child is active at a time, if it has any.
-    #[constant]
     pub const KIND_NORMAL: i64 = 0;
     /// Every child is active at once.
-    #[constant]
     pub const KIND_PARALLEL: i64 = 1;
     /// Entering it finishes its parent.
-    #[constant]
     pub const KIND_FINAL: i64 = 2;
     /// It stands for the child that its parent was last in.
-    #[constant]
     pub const KIND_SHALLOW_HISTORY: i64 = 3;
     /// It stands for the leaves that its parent was last in.
-    #[constant]
     pub const KIND_DEEP_HISTORY: i64 = 4;
 
     /// The state has not ended, or has never been active.
-    #[constant]
     pub const RESULT_NONE: i64 = 0;
     /// It reported success, or reached a final child.
-    #[constant]
     pub const RESULT_SUCCESS: i64 = 1;
     /// It reported failure.
-    #[constant]
     pub const RESULT_FAILED: i64 = 2;
     /// It was left before it reported either.
-    #[constant]
     pub const RESULT_CANCELLED: i64 = 3;
-
-    /// The state has been entered, and its hook has run.
-    #[signal]
-    pub fn entered();
-
-    /// The state is being exited, and its hook has run.
-    #[signal]
-    pub fn exited();
 }
 
-node_class!(State, notified: notified, shape_property: editor::shape_property);
+impl NodeClass for State {
+    fn notified(this: InstanceId, what: NodeNotification) {
+        if super::is_editor() { super::notified_in_editor(this, what) } else { notified(this, what) }
+    }
+
+    fn shape_property(this: &Gd<Node>, property: &mut PropertyInfo) {
+        editor::shape_property(this, property);
+    }
+
+    fn freed(this: InstanceId) {
+        SETTINGS.remove(this);
+    }
+}
 
 fn notified(this: InstanceId, what: NodeNotification) {
     use NodeNotification as N;
@@ -153,7 +131,6 @@ fn notified(this: InstanceId, what: NodeNotification) {
             member().inspect(|(runtime, state)| runtime.state_leaving(*state));
             part_changed(this);
         }
-        LAST_NOTIFICATION => StateSettings::forget(this),
         N::CHILD_ORDER_CHANGED => drop(member().inspect(|(runtime, _)| runtime.children_changed())),
         N::PREDELETE => {
             member().inspect(|(runtime, state)| runtime.state_freed(this, *state));
@@ -164,9 +141,27 @@ fn notified(this: InstanceId, what: NodeNotification) {
 }
 
 pub(super) fn register() {
+    register_constants();
     register_hooks();
     register_methods();
     register_properties();
+}
+
+fn register_constants() {
+    let constants = [
+        ("KIND_NORMAL", State::KIND_NORMAL),
+        ("KIND_PARALLEL", State::KIND_PARALLEL),
+        ("KIND_FINAL", State::KIND_FINAL),
+        ("KIND_SHALLOW_HISTORY", State::KIND_SHALLOW_HISTORY),
+        ("KIND_DEEP_HISTORY", State::KIND_DEEP_HISTORY),
+        ("RESULT_NONE", State::RESULT_NONE),
+        ("RESULT_SUCCESS", State::RESULT_SUCCESS),
+        ("RESULT_FAILED", State::RESULT_FAILED),
+        ("RESULT_CANCELLED", State::RESULT_CANCELLED),
+    ];
+    for (name, value) in constants {
+        ExportConstant::new(State::class_id(), ConstantKind::Integer(IntegerConstant::new(name, value))).register();
+    }
 }
 
 fn register_hooks() {

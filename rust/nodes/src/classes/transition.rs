@@ -2,20 +2,12 @@
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use godot::register::info::{PropertyHint, PropertyUsageFlags};
+use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags};
 
 use super::members::{alive, exported, hint, id_of, variable};
-use super::{State, part_changed};
+use super::{State, StateTransition, part_changed};
+use crate::ffi::node::{NodeClass, Shelf};
 use crate::{editor, report};
-
-/// A way out of its parent state, or under the machine, out of any state.
-#[derive(GodotClass)]
-#[cfg_attr(not(feature = "prefixed"), class(init, tool, base = Node))]
-#[cfg_attr(feature = "prefixed", class(init, tool, base = Node, rename = GsmStateTransition))]
-pub struct StateTransition {
-    base: Base<Node>,
-    pub(crate) settings: TransitionSettings,
-}
 
 #[derive(Clone, Default)]
 pub(crate) struct TransitionSettings {
@@ -30,29 +22,41 @@ pub(crate) struct TransitionSettings {
     pub(crate) target_name: StringName,
 }
 
-fn settings(transition: InstanceId) -> TransitionSettings {
-    alive::<StateTransition>(Some(transition))
-        .map(|mut transition| transition.bind_mut().settings.clone())
-        .unwrap_or_default()
+static SETTINGS: Shelf<TransitionSettings> = Shelf::new();
+
+impl TransitionSettings {
+    pub(crate) fn of(transition: InstanceId) -> Self {
+        SETTINGS.lock().get(&transition).cloned().unwrap_or_default()
+    }
+
+    /// A new transition with these settings.
+    pub(super) fn into_node(self) -> Gd<StateTransition> {
+        let transition = StateTransition::new_alloc();
+        SETTINGS.lock().insert(transition.instance_id(), self);
+        transition
+    }
 }
 
 fn edit<R>(id: InstanceId, change: impl FnOnce(&mut TransitionSettings) -> R) {
-    if let Some(mut transition) =
-        alive::<StateTransition>(Some(id)).filter(|transition| super::may_edit(&transition.clone().upcast()))
-    {
-        let _replaced = change(&mut transition.bind_mut().settings);
+    if super::node(id).is_some_and(|transition| super::may_edit(&transition)) {
+        let _replaced = change(SETTINGS.lock().entry(id).or_default());
         part_changed(id);
     }
 }
 
-#[godot_api]
-impl StateTransition {
-    /// The transition is firing: its exits are over, and its entries are to come.
-    #[signal]
-    pub fn taken(data: Variant);
-}
+impl NodeClass for StateTransition {
+    fn notified(this: InstanceId, what: NodeNotification) {
+        if super::is_editor() { super::notified_in_editor(this, what) } else { notified(this, what) }
+    }
 
-node_class!(StateTransition, notified: notified, shape_property: editor::shape_property);
+    fn shape_property(this: &Gd<Node>, property: &mut PropertyInfo) {
+        editor::shape_property(this, property);
+    }
+
+    fn freed(this: InstanceId) {
+        SETTINGS.remove(this);
+    }
+}
 
 fn notified(this: InstanceId, what: NodeNotification) {
     match what {
@@ -65,31 +69,31 @@ fn notified(this: InstanceId, what: NodeNotification) {
 pub(super) fn register() {
     methods! { StateTransition:
         fn get_target(this) -> Option<Gd<State>> {
-            alive(settings(this).target)
+            alive(TransitionSettings::of(this).target)
         }
         fn set_target(this, target: Option<Gd<State>>) {
             edit(this, |settings| settings.target = id_of(target));
         }
         fn get_event(this) -> StringName {
-            settings(this).event
+            TransitionSettings::of(this).event
         }
         fn set_event(this, event: StringName) {
             edit(this, |settings| settings.event = event);
         }
         fn get_guard(this) -> GString {
-            GString::from(&settings(this).guard)
+            GString::from(&TransitionSettings::of(this).guard)
         }
         fn set_guard(this, guard: GString) {
             edit(this, |settings| settings.guard = StringName::from(&guard));
         }
         fn get_guard_callable(this) -> Callable {
-            settings(this).guard_callable.unwrap_or_else(Callable::invalid)
+            TransitionSettings::of(this).guard_callable.unwrap_or_else(Callable::invalid)
         }
         fn set_guard_callable(this, guard: Callable) {
             edit(this, |settings| std::mem::replace(&mut settings.guard_callable, Some(guard).filter(|guard| !guard.is_null())));
         }
         fn get_delay(this) -> f64 {
-            settings(this).delay
+            TransitionSettings::of(this).delay
         }
         fn set_delay(this, seconds: f64) {
             if seconds >= 0.0 {
@@ -99,19 +103,19 @@ pub(super) fn register() {
             }
         }
         fn get_reenter(this) -> bool {
-            settings(this).reenter
+            TransitionSettings::of(this).reenter
         }
         fn set_reenter(this, enabled: bool) {
             edit(this, |settings| settings.reenter = enabled);
         }
         fn get_source_name(this) -> StringName {
-            settings(this).source_name
+            TransitionSettings::of(this).source_name
         }
         fn set_source_name(this, path: StringName) {
             edit(this, |settings| settings.source_name = path);
         }
         fn get_target_name(this) -> StringName {
-            settings(this).target_name
+            TransitionSettings::of(this).target_name
         }
         fn set_target_name(this, name: StringName) {
             edit(this, |settings| settings.target_name = name);

@@ -3,10 +3,12 @@
 //! With threads on, a bind costs as much as a whole change of state, and freeing the object under one aborts the game.
 //! gdext also allocates on each call that leaves out a default argument.
 
+use std::any::TypeId;
 use std::ffi::c_void;
 use std::panic::AssertUnwindSafe;
 
 use godot::meta::EngineToGodot;
+use godot::obj::bounds::DeclEngine;
 use godot::prelude::*;
 use godot::private::{self, CallContext, Signature, Storage, as_storage};
 use godot::register::info::MethodFlags;
@@ -19,6 +21,7 @@ const MOST_PARAMETERS: usize = 4;
 /// A method that scripts can call.
 pub(crate) trait Method {
     type Class: GodotClass;
+    type This: Receiver;
     type Parameters: InParamTuple;
     type Return: EngineToGodot;
     const CLASS: &str;
@@ -27,7 +30,7 @@ pub(crate) trait Method {
 
     /// The value of the parameter at `index`, if it may be left out.
     fn default(index: usize) -> Option<Variant>;
-    fn call(this: InstanceId, parameters: Self::Parameters) -> Self::Return;
+    fn call(this: Self::This, parameters: Self::Parameters) -> Self::Return;
 }
 
 pub(crate) fn register_method<M: Method>() {
@@ -39,7 +42,7 @@ pub(crate) fn register_method<M: Method>() {
             M::NAME.into(),
             Some(varcall::<M>),
             Some(ptrcall::<M>),
-            MethodFlags::NORMAL,
+            M::This::FLAGS,
             M::PARAMETERS,
             defaults,
         )
@@ -63,19 +66,41 @@ pub(crate) fn register_hook<C: GodotClass, P: ParamTuple, R: GodotConvert>(name:
     info.register_extension_class_method();
 }
 
-/// # Safety
-/// `instance` is what the engine holds for a live `C`.
-#[inline]
-pub(super) unsafe fn id_of<C: GodotClass>(instance: sys::GDExtensionClassInstancePtr) -> InstanceId {
-    // SAFETY: gdext made the instance, and the reference ends before any code that could free it runs.
-    let id = unsafe { interface_fn!(object_get_instance_id)(as_storage::<C>(instance).base().obj_sys()) };
-    InstanceId::from_i64(id as i64)
+/// What a method is called on: an object's id, or for a static method, nothing.
+pub(crate) trait Receiver {
+    const FLAGS: MethodFlags;
+
+    /// # Safety
+    /// `instance` is what the engine passes to a method of `C`.
+    unsafe fn of<C: GodotClass>(instance: sys::GDExtensionClassInstancePtr) -> Self;
+}
+
+impl Receiver for InstanceId {
+    const FLAGS: MethodFlags = MethodFlags::NORMAL;
+
+    #[inline]
+    unsafe fn of<C: GodotClass>(instance: sys::GDExtensionClassInstancePtr) -> Self {
+        let is_node_class = TypeId::of::<C::Declarer>() == TypeId::of::<DeclEngine>();
+        // SAFETY: a node class's instance is its object. Any other is gdext's storage, and the reference to that ends
+        // before any code that could free it runs.
+        let id = unsafe {
+            let object = if is_node_class { instance.cast() } else { as_storage::<C>(instance).base().obj_sys() };
+            interface_fn!(object_get_instance_id)(object)
+        };
+        Self::from_i64(id as i64)
+    }
+}
+
+impl Receiver for () {
+    const FLAGS: MethodFlags = MethodFlags::STATIC;
+
+    unsafe fn of<C: GodotClass>(_: sys::GDExtensionClassInstancePtr) {}
 }
 
 #[inline]
 fn forward<M: Method>(instance: sys::GDExtensionClassInstancePtr, parameters: M::Parameters) -> M::Return {
     // SAFETY: only the callbacks below call this, with the instance that the engine gave them.
-    M::call(unsafe { id_of::<M::Class>(instance) }, parameters)
+    M::call(unsafe { M::This::of::<M::Class>(instance) }, parameters)
 }
 
 unsafe extern "C" fn varcall<M: Method>(

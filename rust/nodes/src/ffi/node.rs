@@ -1,73 +1,237 @@
-//! A node class's callbacks, in place of those that `impl INode` would give it.
+//! The node classes, registered with no Rust object behind each node.
 //!
-//! gdext delivers notifications under a bind, which is slow, and under which a hook that frees the node aborts the game.
+//! A class that gdext derives costs some 450 bytes a node, and hears notifications under a bind, which is slow and
+//! aborts the game if a hook frees the node. These look to gdext like the engine's own, so they can't be bound at all.
 
+use std::collections::BTreeMap;
+use std::ffi::c_void;
 use std::panic::AssertUnwindSafe;
-use std::rc::Rc;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use godot::obj::cap;
+use godot::classes::ClassDb;
+use godot::classes::notify::NodeNotification;
+use godot::meta::ClassId;
+use godot::obj::{Bounds, EngineBitfield, bounds, cap};
 use godot::prelude::*;
-use godot::private::{self, CallContext, ClassShard, ITraitImpl, ShardItem, Signature};
-use godot::sys;
+use godot::private::{self, CallContext, Signature};
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
+use godot::sys::{self, interface_fn};
+use godot_core::meta::ParamTuple;
 
 use super::call::identity;
-use super::class::id_of;
-use crate::world::{World, world};
+use super::cast;
+use super::class::Receiver;
+use crate::world::world;
 
-/// A node class that is called with its id, and no bind held.
-pub(crate) trait Unbound: GodotClass {
-    fn notified(this: InstanceId, what: i32);
-    fn warnings(this: InstanceId) -> PackedStringArray;
+/// What the engine asks of a node class.
+pub(crate) trait NodeClass: Inherits<Node> + Bounds<Declarer = bounds::DeclEngine> {
+    fn notified(this: InstanceId, what: NodeNotification);
+    /// May change a property's usage and hint.
+    fn shape_property(this: &Gd<Node>, property: &mut PropertyInfo);
+    /// The node is gone, or the library is about to be.
+    fn freed(this: InstanceId);
 }
 
-/// All that gdext is to register for `C`, besides its struct and its inherent `impl`.
-pub(crate) fn shard<C>() -> ClassShard
-where
-    C: Unbound + cap::ImplementsGodotVirtual + cap::GodotNotification + cap::GodotValidateProperty,
-{
-    const FIELDS: usize = size_of::<ITraitImpl>() / size_of::<*const ()>();
-    let replacements = [
-        (ITraitImpl::new::<C>(), virtual_method::<C> as *const ()),
-        (ITraitImpl::default().with_on_notification::<C>(), notification::<C> as *const ()),
-    ];
-    let mut fields = [std::ptr::null(); FIELDS];
-    // SAFETY: every field of the struct is an optional function pointer, so it has no padding, null is `None`, and
-    // `transmute` checks its size. The fields are private, so each one to fill is found as the only one that gdext's
-    // own constructor fills, and it gets a function of the same signature.
-    let ours = unsafe {
-        for (theirs, ours) in replacements {
-            let theirs = std::mem::transmute::<ITraitImpl, [*const (); FIELDS]>(theirs);
-            fields.iter_mut().zip(theirs).filter(|(_, theirs)| !theirs.is_null()).for_each(|(field, _)| *field = ours);
+macro_rules! declare {
+    ($(#[$doc:meta])* $class:ident) => {
+        $(#[$doc])*
+        #[repr(transparent)]
+        pub struct $class(Node);
+
+        impl GodotClass for $class {
+            type Base = Node;
+
+            fn class_id() -> ClassId {
+                const NAME: &str = if cfg!(feature = "prefixed") { concat!("Gsm", stringify!($class)) } else { stringify!($class) };
+                static ID: OnceLock<ClassId> = OnceLock::new();
+                *ID.get_or_init(|| ClassId::__alloc_next_unicode(NAME))
+            }
         }
-        std::mem::transmute::<[*const (); FIELDS], ITraitImpl>(fields)
+
+        // SAFETY: these are Node's bounds, and the struct has Node's layout, as gdext needs of an engine class.
+        unsafe impl Bounds for $class {
+            type Memory = bounds::MemManual;
+            type DynMemory = bounds::MemManual;
+            type Declarer = bounds::DeclEngine;
+            type Exportable = bounds::Yes;
+        }
+
+        private::class_macros::inherit_from_Node__ensure_class_exists!($class);
+
+        impl cap::GodotDefault for $class {
+            fn __godot_default() -> Gd<Self> {
+                ClassDb::singleton().instantiate(&Self::class_id().to_string_name()).to()
+            }
+        }
+
+        impl std::ops::Deref for $class {
+            type Target = Node;
+
+            fn deref(&self) -> &Node {
+                &self.0
+            }
+        }
+
+        impl std::ops::DerefMut for $class {
+            fn deref_mut(&mut self) -> &mut Node {
+                &mut self.0
+            }
+        }
     };
-    ClassShard::new::<C>(ShardItem::ITraitImpl(ours.with_on_validate_property::<C>()))
 }
 
-unsafe extern "C" fn notification<C: Unbound>(
+declare! {
+    /// Runs a chart of states. From Rust, use it through [`MachineApi`](crate::MachineApi).
+    StateMachine
+}
+
+declare! {
+    /// A state of a [`StateMachine`], with a script, a Rust type, both or neither.
+    State
+}
+
+declare! {
+    /// A way out of its parent state, or under the machine, out of any state.
+    StateTransition
+}
+
+/// What nodes would hold in their fields, by id.
+pub(crate) struct Shelf<T>(Mutex<BTreeMap<InstanceId, T>>);
+
+// SAFETY: the lock guards the map. Each entry holds Godot's values and belongs to one node, and the engine's rule
+// that one thread at a time uses a node covers it as it would the node's own fields.
+unsafe impl<T> Sync for Shelf<T> {}
+
+impl<T> Shelf<T> {
+    pub(crate) const fn new() -> Self {
+        Self(Mutex::new(BTreeMap::new()))
+    }
+
+    /// Nothing that can run a script, such as dropping a Callable, may happen while the result lives.
+    pub(crate) fn lock(&self) -> MutexGuard<'_, BTreeMap<InstanceId, T>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn remove(&self, node: InstanceId) -> Option<T> {
+        self.lock().remove(&node)
+    }
+}
+
+pub(crate) fn register<C: NodeClass>() {
+    // SAFETY: all zeros is "no callback" or "false" in each field, and the engine copies the struct. Each callback
+    // takes the instance to be the object itself, which is what `create` and `recreate` make it.
+    unsafe {
+        let info = sys::GDExtensionClassCreationInfo4 {
+            is_exposed: 1,
+            create_instance_func: Some(create::<C>),
+            recreate_instance_func: Some(recreate),
+            free_instance_func: Some(free::<C>),
+            notification_func: Some(notification::<C>),
+            get_virtual_func: Some(virtual_method::<C>),
+            validate_property_func: Some(validate_property::<C>),
+            ..std::mem::zeroed()
+        };
+        let (class, base) = (C::class_id().string_sys(), Node::class_id().string_sys());
+        interface_fn!(classdb_register_extension_class4)(sys::get_library(), class, base, &raw const info);
+    }
+}
+
+pub(crate) fn unregister<C: NodeClass>() {
+    // SAFETY: gdext keeps the name alive, and the engine refuses a class that this library has not registered.
+    unsafe { interface_fn!(classdb_unregister_extension_class)(sys::get_library(), C::class_id().string_sys()) }
+}
+
+pub(crate) fn register_signal<C: NodeClass, P: ParamTuple>(name: &str, parameters: &[&str]) {
+    let name = StringName::from(name);
+    let parameters: Vec<_> =
+        parameters.iter().enumerate().filter_map(|(index, name)| P::property_info(index, name)).collect();
+    let raw: Vec<_> = parameters.iter().map(PropertyInfo::property_sys).collect();
+    // SAFETY: the name and the parameters outlive the call, and the engine copies them.
+    unsafe {
+        let register = interface_fn!(classdb_register_extension_class_signal);
+        register(sys::get_library(), C::class_id().string_sys(), name.string_sys(), raw.as_ptr(), raw.len() as i64);
+    }
+}
+
+/// gdext's hook has printed any panic, which must not unwind into the engine.
+fn contain(code: impl FnOnce()) {
+    std::panic::catch_unwind(AssertUnwindSafe(code)).ok();
+}
+
+unsafe extern "C" fn create<C: NodeClass>(_: *mut c_void, notify: sys::GDExtensionBool) -> sys::GDExtensionObjectPtr {
+    // SAFETY: the engine makes a plain Node, which is then declared a `C` before anything else sees it.
+    unsafe {
+        let object = interface_fn!(classdb_construct_object2)(Node::class_id().string_sys());
+        interface_fn!(object_set_instance)(object, C::class_id().string_sys(), object.cast());
+        if notify != 0 {
+            let node = Gd::<Node>::from_sys_init_opt(|result| result.cast::<sys::GDExtensionObjectPtr>().write(object));
+            contain(|| node.into_iter().for_each(|mut node| node.notify(NodeNotification::POSTINITIALIZE)));
+        }
+        object
+    }
+}
+
+extern "C" fn recreate(_: *mut c_void, object: sys::GDExtensionObjectPtr) -> sys::GDExtensionClassInstancePtr {
+    object.cast()
+}
+
+unsafe extern "C" fn free<C: NodeClass>(_: *mut c_void, instance: sys::GDExtensionClassInstancePtr) {
+    // SAFETY: the engine frees the instance while the object still has its id.
+    contain(|| C::freed(unsafe { InstanceId::of::<C>(instance) }));
+}
+
+unsafe extern "C" fn notification<C: NodeClass>(
     instance: sys::GDExtensionClassInstancePtr,
     what: i32,
     _: sys::GDExtensionBool,
 ) {
-    // SAFETY: the engine notifies only a live object, through the instance that gdext made for it.
-    let notify = || C::notified(unsafe { id_of::<C>(instance) }, what);
-    // gdext's hook has printed the panic, which must not unwind into the engine.
-    std::panic::catch_unwind(AssertUnwindSafe(notify)).ok();
+    // SAFETY: the engine notifies only a live object.
+    contain(|| C::notified(unsafe { InstanceId::of::<C>(instance) }, what.into()));
 }
 
-/// The engine asks for each virtual method of each new node, and gdext would turn each name into a `String`.
-unsafe extern "C" fn virtual_method<C: Unbound>(
-    _: *mut std::ffi::c_void,
+unsafe extern "C" fn validate_property<C: NodeClass>(
+    instance: sys::GDExtensionClassInstancePtr,
+    raw: *mut sys::GDExtensionPropertyInfo,
+) -> sys::GDExtensionBool {
+    // SAFETY: the object is alive, and the engine lends a property whose strings are live and may be assigned to.
+    // Both string types are transparent wrappers on this side.
+    let (this, raw, name, hint_string) = unsafe {
+        (
+            InstanceId::of::<C>(instance),
+            &mut *raw,
+            &*(*raw).name.cast::<StringName>(),
+            &mut *(*raw).hint_string.cast::<GString>(),
+        )
+    };
+    contain(|| {
+        let mut property = PropertyInfo {
+            variant_type: VariantType::NIL,
+            class_name: StringName::default(),
+            property_name: name.clone(),
+            hint_info: PropertyHintInfo {
+                hint: PropertyHint::from_ord(raw.hint as i32),
+                hint_string: hint_string.clone(),
+            },
+            usage: PropertyUsageFlags::from_ord(raw.usage.into()),
+        };
+        cast::node(this).inspect(|node| C::shape_property(node, &mut property));
+        (raw.usage, raw.hint) = (property.usage.ord() as u32, property.hint_info.hint.ord() as u32);
+        *hint_string = property.hint_info.hint_string;
+    });
+    1
+}
+
+unsafe extern "C" fn virtual_method<C: NodeClass>(
+    _: *mut c_void,
     name: sys::GDExtensionConstStringNamePtr,
     _hash: u32,
 ) -> sys::GDExtensionClassCallVirtual {
     // SAFETY: the engine passes a live StringName, which is a transparent wrapper on this side.
     let name = unsafe { &*name.cast::<StringName>() };
-    let is_warnings = |world: Rc<World>| identity(name) == identity(&world.warnings_method);
-    world().is_some_and(is_warnings).then_some(warnings::<C>)
+    world().is_some_and(|world| identity(name) == identity(&world.warnings_method)).then_some(warnings::<C>)
 }
 
-unsafe extern "C" fn warnings<C: Unbound>(
+unsafe extern "C" fn warnings<C: NodeClass>(
     instance: sys::GDExtensionClassInstancePtr,
     arguments: *const sys::GDExtensionConstTypePtr,
     result: sys::GDExtensionTypePtr,
@@ -75,7 +239,9 @@ unsafe extern "C" fn warnings<C: Unbound>(
     let context = CallContext::func("Node", "_get_configuration_warnings");
     // SAFETY: the engine calls this on a live `C`, with no arguments and a PackedStringArray to write to.
     let call = || unsafe {
-        let forward = |instance, ()| C::warnings(id_of::<C>(instance));
+        let forward = |instance, ()| {
+            cast::node(InstanceId::of::<C>(instance)).as_ref().map(crate::editor::warnings).unwrap_or_default()
+        };
         Signature::in_ptrcall(instance, &context, arguments, result, forward, sys::PtrcallType::Virtual)
     };
     private::handle_fallible_ptrcall(&context, AssertUnwindSafe(call));

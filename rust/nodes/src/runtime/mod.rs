@@ -25,7 +25,7 @@ pub(crate) use scoped::wait;
 use state_machine_core::{Machine, StateId, Time};
 
 use crate::board::Board;
-use crate::classes::{MachineSettings, StateBlackboard, StateMachine, machine_above};
+use crate::classes::{MachineSettings, StateBlackboard, machine_above, take_settings};
 use crate::ffi::call::prefetch;
 use crate::ffi::cast;
 use crate::relay::Chain;
@@ -193,8 +193,7 @@ impl Runtime {
         if world.is_editor {
             return None;
         }
-        let mut machine = cast::node::<StateMachine>(id)?;
-        let settings = *machine.bind_mut().settings.take()?;
+        let settings = take_settings(id)?;
         let node = cast::node(id)?;
         let scan = scan(&node, &settings, None);
         let core = Core::new(std::sync::Arc::clone(&scan.compiled.chart));

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use godot::classes::InputEvent;
 use godot::meta::ClassId;
 use godot::prelude::*;
-pub use inventory;
+pub use godot::sys::shard_add;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -33,8 +33,6 @@ use crate::world::World;
 #[macro_export]
 macro_rules! register_states {
     ($agent:ty: $($state:ty),+ $(,)?) => {$(
-        // `inventory` names a target that older compilers don't know, and they would warn in the user's crate.
-        #[allow(unexpected_cfgs)]
         const _: () = {
             use $crate::__registry::*;
 
@@ -53,7 +51,7 @@ macro_rules! register_states {
                 }
             }
 
-            inventory::submit!(Listing(&TYPE));
+            shard_add!(STATE_TYPES; &TYPE);
         };
     )+};
 }
@@ -74,9 +72,8 @@ pub trait Registered<A: Agent>: Behavior<A> {
 pub(crate) type NodeTest = fn(&Gd<Node>) -> bool;
 type Decoded = Result<Option<Box<dyn Any>>, String>;
 
-pub struct Listing(pub &'static StateType);
-
-inventory::collect!(Listing);
+// Filled as the library loads, in the way that gdext lists its classes.
+godot::sys::shard_registry!(pub STATE_TYPES: &'static StateType);
 
 pub struct StateType {
     pub(crate) id: TypeId,
@@ -133,7 +130,7 @@ impl StateType {
 }
 
 fn all() -> impl Iterator<Item = &'static StateType> {
-    inventory::iter::<Listing>.into_iter().map(|listing| listing.0)
+    STATE_TYPES.lock().map(|types| types.clone()).unwrap_or_default().into_iter()
 }
 
 /// The names that `rust_type` offers.

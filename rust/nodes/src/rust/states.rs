@@ -37,7 +37,7 @@ pub struct Blueprint(pub(crate) Arc<Plan>);
 /// Lists the states at one level of a chart. The first is the initial one.
 ///
 /// Methods that describe a state apply to the one added last. Before there is one, they apply to the state that
-/// contains this level, or at the top to the machine: a transition there fires in any state.
+/// contains this level, or at the top to the machine.
 #[must_use]
 pub struct States<A> {
     parent: PlannedState,
@@ -116,6 +116,12 @@ impl<A: Agent> States<A> {
     /// Adds a transition from the state.
     pub fn transition(mut self, transition: Transition<A>) -> Self {
         self.last().transitions.push((transition.definition, Arc::new(transition.code)));
+        self
+    }
+
+    /// Adds a transition that applies in any state of this level.
+    pub fn any_state(mut self, transition: Transition<A>) -> Self {
+        self.parent.transitions.push((transition.definition, Arc::new(transition.code)));
         self
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use state_machine_core::{Kind, limits};
 
 use crate::chart_file::{self, ChartFile};
-use crate::classes::{MachineSettings, State, StateMachine, StateSettings, StateTransition};
+use crate::classes::{MachineSettings, State, StateMachine, StateSettings, StateTransition, TransitionSettings};
 use crate::ffi::cast;
 use crate::name::Name;
 use crate::rust::Plan;
@@ -127,8 +127,8 @@ impl Walk {
             }
             if cast::is::<State>(&child) {
                 self.state(&child, parent, level);
-            } else if let Some(transition) = cast::node(id) {
-                self.transition(transition, parent);
+            } else if cast::is::<StateTransition>(&child) {
+                self.transition(id, parent);
             } else if let Some(parent) = parent.filter(|_| cast::is::<StateMachine>(&child)) {
                 self.nodes[parent].extras.get_or_insert_default().machines.push(id);
             }
@@ -151,8 +151,8 @@ impl Walk {
         }
     }
 
-    fn transition(&mut self, mut transition: Gd<StateTransition>, parent: Option<usize>) {
-        let settings = transition.bind_mut().settings.clone();
+    fn transition(&mut self, id: InstanceId, parent: Option<usize>) {
+        let settings = TransitionSettings::of(id);
         let what = What::Transition {
             event: Name(settings.event),
             guard: Name(settings.guard),
@@ -163,7 +163,7 @@ impl Walk {
         };
         self.items.push(Item { parent, link: unresolved(settings.target), what });
         self.nodes.push(Found {
-            id: transition.instance_id_unchecked(),
+            id,
             extras: settings.guard_callable.map(|guard| Box::new(Extras { guard: Some(guard), machines: Vec::new() })),
         });
     }
