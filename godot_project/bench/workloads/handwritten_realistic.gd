@@ -1,12 +1,12 @@
 extends "res://bench/workloads/handwritten.gd"
 ## The realistic workload, with a Dictionary for its blackboard and `if` for its guards.
 
-const Walker := preload("res://bench/walker.gd")
+const Runner := preload("res://bench/runner.gd")
 
 
-class Walking:
+class Running:
 	extends HandState
-	var agent: Walker
+	var agent: Runner
 	var board: Dictionary[StringName, Variant]
 
 	func physics_update(delta: float) -> void:
@@ -19,15 +19,15 @@ class Walking:
 
 
 func build_agent() -> Node:
-	return Walker.new()
+	return Runner.new()
 
 
 func build_machine(states: int) -> Node:
-	return fill(HandMachine.new(), Walking, states)
+	return fill(HandMachine.new(), Running, states)
 
 
 func equip(machine: Node) -> void:
 	var board: Dictionary[StringName, Variant] = {&"speed": 2.0, &"reach": 1e9}
-	for state: Walking in machine.get_children():
+	for state: Running in machine.get_children():
 		state.agent = machine.get_parent()
 		state.board = board
