@@ -83,7 +83,7 @@ func get_states_text() -> String:
 	var lines: PackedStringArray = []
 	for leaf: StringName in machine.get_active_leaves():
 		var state: State = machine.get_state(leaf)
-		lines.append(str(machine.get_path_to(state) if state else leaf).replace("/", " › "))
+		lines.append((str(machine.get_path_to(state)) if state else str(leaf)).replace("/", " › "))
 	return "\n".join(lines)
 
 
@@ -95,7 +95,7 @@ func get_steps_text() -> String:
 	var trace: Array[Dictionary] = machine.get_trace()
 	while not trace.is_empty() and lines.size() < step_count:
 		var step: Dictionary = trace.pop_back()
-		if step.to:
+		if step.to and not step.kind in ["delayed", "refused"]:
 			var move: String = "%s » %s" % [step.from, step.to] if step.from else str(step.to)
 			lines.append("%s  (%s)" % [move, step.event] if step.event else move)
 		elif step.kind == "unhandled":

@@ -147,7 +147,7 @@ pub(crate) fn validate(machine: InstanceId) -> Vec<String> {
         agent_of(machine).as_ref(),
         board.map(|board| board.visible_keys()).unwrap_or_default(),
     );
-    findings.iter().map(|finding| scan.describe(&node, finding)).collect()
+    findings.iter().chain(&editor::lints(&scan)).map(|finding| scan.describe(&node, finding)).collect()
 }
 
 impl NodeClass for StateMachine {

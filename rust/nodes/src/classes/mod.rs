@@ -19,7 +19,7 @@ use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 pub(crate) use internal::{InputRelay, Ticker};
-pub(crate) use machine::{MachineSettings, agent_of, edit_chart, start, take_settings, validate};
+pub(crate) use machine::{MachineSettings, agent_of, edit_chart, settings_of, start, take_settings, validate};
 pub(crate) use state::StateSettings;
 pub(crate) use transition::TransitionSettings;
 

@@ -27,7 +27,6 @@ pub(crate) enum Severity {
 /// Something wrong with a chart.
 #[derive(Clone)]
 pub(crate) struct Finding {
-    #[allow(dead_code)]
     pub(crate) place: Place,
     /// The node that it is about, as an index into [`Scan::nodes`](super::Scan::nodes).
     pub(crate) item: Option<usize>,

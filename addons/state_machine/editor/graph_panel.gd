@@ -1,0 +1,133 @@
+@tool
+extends VBoxContainer
+## The bottom panel: the graph of the selected machine, and a list of its problems.
+
+const EditingView := preload("graph/editing_view.gd")
+const Nodes := preload("nodes.gd")
+const Style := preload("graph/style.gd")
+
+const _MOST_PROBLEM_ROWS: int = 3
+
+var view := EditingView.new()
+
+var _machines := OptionButton.new()
+var _note := Label.new()
+var _problems := ItemList.new()
+## Ids, because a node may be freed, or its library reloaded, at any time.
+var _machine_id: int = 0
+var _is_stale: bool = false
+
+
+func _init() -> void:
+	name = "StateMachineGraph"
+	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	custom_minimum_size.y = 260.0 * EditorInterface.get_editor_scale()
+	add_child(view)
+	add_child(_problems)
+	view.get_menu_hbox().add_child(_machines)
+	view.get_menu_hbox().add_child(_note)
+	_machines.flat = true
+	_machines.fit_to_longest_item = false
+	_machines.tooltip_text = "The machines in this scene."
+	_machines.item_selected.connect(func(index: int) -> void: _go_to(_machines.get_item_metadata(index)))
+	_problems.item_selected.connect(func(index: int) -> void: _go_to(_problems.get_item_metadata(index)))
+	view.edited.connect(refresh)
+	visibility_changed.connect(queue_refresh)
+
+
+func _ready() -> void:
+	EditorInterface.get_selection().selection_changed.connect(follow_selection)
+	# A machine refreshes its warnings whenever it changes, whoever changed it.
+	get_tree().node_configuration_warning_changed.connect(_on_node_changed)
+	follow_selection()
+
+
+## Shows the machine of the selected node. With none selected, the one that is shown stays.
+func follow_selection() -> void:
+	for node: Node in EditorInterface.get_selection().get_selected_nodes():
+		var machines: Array = [Nodes.machine_of(node)] if Nodes.is_part(node) else node.get_children()
+		for machine: Node in machines:
+			if machine is StateMachine:
+				_machine_id = machine.get_instance_id()
+				break
+	refresh()
+	if is_visible_in_tree():
+		view.show_selection()
+		if not view.canvas.selection.is_empty():
+			view.reveal(view.canvas.selection[0])
+
+
+func queue_refresh() -> void:
+	if not _is_stale:
+		_is_stale = true
+		refresh.call_deferred()
+
+
+func refresh() -> void:
+	_is_stale = false
+	if not is_visible_in_tree():
+		return
+	var machines := Nodes.machines_in_scene()
+	var machine := instance_from_id(_machine_id) as StateMachine
+	if machine == null or not machine in machines:
+		machine = machines[0] if machines else null
+	_list_machines(machines, machine)
+	var chart: Dictionary = StateMachineTools.describe(machine) if machine else {}
+	if chart == view.picture.chart and machine:
+		return
+	var is_another := machine != view.machine()
+	view.show_chart(chart, _hint(machine))
+	_list_problems(chart)
+	if is_another:
+		view.fit()
+
+
+func _on_node_changed(node: Node) -> void:
+	if Nodes.is_part(node):
+		queue_refresh()
+
+
+func _go_to(id: int) -> void:
+	var node := instance_from_id(id) as Node
+	if node is StateMachine:
+		_machine_id = id
+	if node and Nodes.is_editable(node):
+		Nodes.select(node)
+	refresh()
+
+
+func _hint(machine: StateMachine) -> String:
+	if machine == null:
+		return "Add a StateMachine node to the scene to see its chart here."
+	if not Nodes.takes_children(machine):
+		return "This machine has no states to show."
+	return "Double-click to add a state.\nThen drag from the handle on its right edge to add a transition."
+
+
+func _list_machines(machines: Array[Node], shown: StateMachine) -> void:
+	var root := EditorInterface.get_edited_scene_root()
+	_machines.clear()
+	_machines.visible = machines.size() > 1
+	for machine: Node in machines:
+		_machines.add_icon_item(Style.icon(&"StateMachine"), str(root.get_path_to(machine)))
+		_machines.set_item_metadata(-1, machine.get_instance_id())
+	_machines.select(machines.find(shown))
+	_note.visible = shown != null and not Nodes.takes_children(shown)
+	if _note.visible:
+		var origin := shown.owner.scene_file_path if shown.owner else ""
+		_note.text = "%s (read-only)" % (shown.chart_file if shown.chart_file else origin).get_file()
+
+
+func _list_problems(chart: Dictionary) -> void:
+	_problems.clear()
+	for kind: String in ["errors", "warnings"]:
+		for entry: Dictionary in chart.get("states", []) + chart.get("transitions", []):
+			var state: Dictionary = chart.states[entry.source] if entry.has("source") else entry
+			for message: String in entry[kind]:
+				var icon := Style.icon(&"StatusError" if kind == "errors" else &"NodeWarning")
+				var row := _problems.add_item("%s: %s" % [state.name, message], icon)
+				_problems.set_item_metadata(row, entry.node if entry.node else state.node)
+	_problems.visible = _problems.item_count > 0
+	_problems.auto_height = _problems.item_count <= _MOST_PROBLEM_ROWS
+	var height := 0.0 if _problems.auto_height else 28.0 * _MOST_PROBLEM_ROWS
+	_problems.custom_minimum_size.y = height * EditorInterface.get_editor_scale()

@@ -1,0 +1,87 @@
+//! Fitting the inspector to a node: only the properties that apply, and a drop-down of known events.
+
+use std::sync::Mutex;
+
+use godot::classes::EditorInterface;
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
+
+use super::memo::Memo;
+use super::survey::Survey;
+use super::{is_editing, machine_of};
+use crate::classes::{State, StateMachine, StateTransition, settings_of};
+use crate::rust::registry;
+
+static EVENTS: Memo<String> = Memo::new();
+/// What was hidden when the inspector last listed its node's properties.
+static SHOWN_WITHOUT: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+
+/// Fits a property to a node. It is also called in games, and changes nothing that is stored.
+pub(crate) fn shape_property(node: &Gd<Node>, property: &mut PropertyInfo) {
+    const SHAPED: [&str; 6] = ["state_kind", "initial_state", "deferred_events", "rust_type", "reenter", "event"];
+    if !is_editing() || !node.is_inside_tree() {
+        return;
+    }
+    let Some(name) = SHAPED.into_iter().find(|&name| property.property_name == name) else { return };
+    let hidden = hidden_properties(node);
+    if hidden.contains(&name) {
+        property.usage = PropertyUsageFlags::STORAGE;
+    }
+    if inspected().as_ref() == Some(node) {
+        SHOWN_WITHOUT.lock().into_iter().for_each(|mut shown| shown.clone_from(&hidden));
+    }
+    let (hint, prefix) = match name {
+        "event" => (PropertyHint::ENUM_SUGGESTION, String::new()),
+        "deferred_events" => (
+            PropertyHint::TYPE_STRING,
+            format!("{}/{}:", VariantType::STRING.ord(), PropertyHint::ENUM_SUGGESTION.ord()),
+        ),
+        _ => return,
+    };
+    if let Some(machine) = machine_of(node) {
+        let events = EVENTS.get(&machine, || known_events(&machine));
+        property.hint_info = PropertyHintInfo { hint, hint_string: GString::from(&format!("{prefix}{events}")) };
+    }
+}
+
+/// Has the inspector list its node's properties again, but only if they differ: that would interrupt typing.
+pub(super) fn refresh() {
+    let Some(mut node) = inspected().filter(super::is_part) else { return };
+    let hidden = hidden_properties(&node);
+    if SHOWN_WITHOUT.lock().is_ok_and(|shown| *shown != hidden) {
+        node.notify_property_list_changed();
+    }
+}
+
+fn inspected() -> Option<Gd<Node>> {
+    EditorInterface::singleton().get_inspector()?.get_edited_object()?.try_cast().ok()
+}
+
+fn known_events(machine: &Gd<Node>) -> String {
+    let mut events = Survey::of(machine).events();
+    events.extend(["done".into(), "failed".into()]);
+    // These would be read as the hint's own punctuation.
+    events.into_iter().filter(|event| !event.contains([',', ':'])).collect::<Vec<_>>().join(",")
+}
+
+/// A property that has been set stays, so that it can be seen and cleared.
+fn hidden_properties(node: &Gd<Node>) -> Vec<&'static str> {
+    let has_file = machine_of(node).is_some_and(|machine| !settings_of(machine.instance_id()).chart_file.is_empty());
+    let useless = if node.is_dynamic_class_of::<State>() {
+        let kind = node.get("state_kind").try_to().unwrap_or(State::KIND_NORMAL);
+        let is_history = kind >= State::KIND_SHALLOW_HISTORY;
+        let has_states = node.get_children().iter_shared().any(|child| child.is_dynamic_class_of::<State>());
+        vec![
+            ("state_kind", has_file),
+            ("initial_state", !(is_history || (kind == State::KIND_NORMAL && has_states))),
+            ("deferred_events", is_history),
+            ("rust_type", is_history || registry::names().is_empty()),
+        ]
+    } else if node.is_dynamic_class_of::<StateTransition>() {
+        vec![("reenter", !node.get("target").booleanize())]
+    } else {
+        vec![("initial_state", has_file && node.is_dynamic_class_of::<StateMachine>())]
+    };
+    let hidden = useless.into_iter().filter(|&(name, is_useless)| is_useless && !node.get(name).booleanize());
+    hidden.map(|(name, _)| name).collect()
+}

@@ -1,0 +1,75 @@
+//! The class through which the GDScript plugin reaches Rust.
+
+use godot::prelude::*;
+use state_machine_core::layout::{self, Arrow, Point, Rect, Shape};
+
+use super::survey::Survey;
+use super::{describe, review};
+use crate::classes::StateMachine;
+
+#[derive(GodotClass)]
+#[class(no_init, tool, base = Object)]
+struct StateMachineTools {
+    base: Base<Object>,
+}
+
+#[godot_api]
+impl StateMachineTools {
+    #[func]
+    fn describe(machine: Gd<StateMachine>) -> VarDictionary {
+        let survey = Survey::of(&machine.upcast());
+        let findings =
+            if super::is_editing() { review::review(&survey) } else { survey.scan.compiled.findings.clone() };
+        describe::describe(&survey, &findings)
+    }
+
+    #[func]
+    fn arrange(shapes: Array<VarDictionary>, arrows: Array<VarDictionary>) -> VarDictionary {
+        let shapes = shapes.iter_shared().map(|shape| Shape {
+            parent: index(&shape, "parent"),
+            size: point(&shape, "size").unwrap_or_default(),
+            initial: shape.get("initial").is_some_and(|initial| initial.booleanize()),
+            pin: point(&shape, "pin"),
+        });
+        let arrows = arrows.iter_shared().map(|arrow| {
+            let [from, to] = ["from", "to"].map(|end| index(&arrow, end).unwrap_or(usize::MAX));
+            Arrow { from, to, label: point(&arrow, "label") }
+        });
+        let layout = layout::arrange(&shapes.collect::<Vec<_>>(), &arrows.collect::<Vec<_>>());
+
+        let boxes = layout.boxes.iter().map(|placed| {
+            vdict! { "rect" => rect(placed.rect), "pin" => Vector2i::from_array(placed.pin) }
+        });
+        let routes = layout.routes.iter().map(|route| {
+            let points: PackedVector2Array = route.points.iter().copied().map(vector).collect();
+            vdict! { "points" => &points, "label" => rect(route.label.unwrap_or_default()) }
+        });
+        vdict! { "boxes" => &boxes.collect::<Array<_>>(), "routes" => &routes.collect::<Array<_>>() }
+    }
+
+    #[func]
+    fn get_warnings(node: Gd<Node>) -> PackedStringArray {
+        super::warnings(&node)
+    }
+
+    #[func]
+    fn refresh_warnings(node: Gd<Node>) {
+        super::tree_changed(&node);
+    }
+}
+
+fn index(entry: &VarDictionary, key: &str) -> Option<usize> {
+    entry.get(key)?.try_to::<i64>().ok()?.try_into().ok()
+}
+
+fn point(entry: &VarDictionary, key: &str) -> Option<Point> {
+    Some(entry.get(key)?.try_to::<Vector2i>().ok()?.to_array())
+}
+
+fn vector(point: Point) -> Vector2 {
+    Vector2i::from_array(point).to_vector2()
+}
+
+fn rect(rect: Rect) -> Rect2 {
+    Rect2::new(vector(rect.position), vector(rect.size))
+}
