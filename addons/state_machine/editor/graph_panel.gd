@@ -21,7 +21,7 @@ var _is_stale: bool = false
 func _init() -> void:
 	name = "StateMachineGraph"
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
-	custom_minimum_size.y = 260.0 * EditorInterface.get_editor_scale()
+	custom_minimum_size.y = 300.0 * EditorInterface.get_editor_scale()
 	add_child(view)
 	add_child(_problems)
 	view.get_menu_hbox().add_child(_machines)

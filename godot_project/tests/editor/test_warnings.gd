@@ -150,3 +150,14 @@ func test_a_state_asked_for_by_another_scene_or_by_a_signal_is_reachable() -> vo
 	await process_frames(1)
 	check_equal(StateMachineTools.get_warnings(machine.get_node("Hidden")), [])
 	await close()
+
+
+func test_the_samples_have_no_warnings() -> void:
+	var scenes := ["platformer/script_player", "platformer/rust_player", "gallery/weapons/gun_machine"]
+	for sample in ["crossroads", "weapons", "dog", "mahjong", "camp"]:
+		scenes.append("gallery/%s/%s" % [sample, sample])
+	for scene in scenes:
+		await open("res://%s.tscn" % scene)
+		for node in [root] + root.find_children("*", "", true, false):
+			check_equal(StateMachineTools.get_warnings(node), [], "%s in %s" % [node.name, scene])
+	await close()

@@ -159,7 +159,7 @@ func _on_breaked(_can_debug: bool) -> void:
 
 
 func _on_clock() -> void:
-	if is_visible_in_tree() or not _has_answered:
+	if is_visible_in_tree() or _watched_id == 0 and _status.text.is_empty():
 		_ask_for_list()
 
 

@@ -43,7 +43,7 @@ func _draw() -> void:
 	for arrow: Picture.Arrow in picture.arrows:
 		if arrow.rect.has_area():
 			var under := picture.box_at(arrow.rect.get_center())
-			var fill := _fill(under) if under else style.background
+			var fill := (_fill(under) if under else style.background).lerp(style.line, 0.12)
 			_draw_panel(arrow.rect, fill, style.accent if arrow in selection else fill, 1.0, 4.0)
 			_draw_block(arrow.text, arrow.rect, true)
 
@@ -89,6 +89,9 @@ func _draw_box(box: Picture.Box) -> void:
 
 
 func _draw_title(box: Picture.Box) -> void:
+	if box.is_leaf and box.text.lines.is_empty() and box.kind == State.KIND_NORMAL and box.ink == Style.Ink.PLAIN:
+		_draw_bare_name(box)
+		return
 	var inner := box.rect.grow_individual(-Picture.MARGIN, 0.0, -Picture.MARGIN, 0.0)
 	var at := inner.position + Vector2(0.0, Picture.TITLE_HEIGHT / 2.0)
 	if box.is_leaf:
@@ -98,11 +101,19 @@ func _draw_title(box: Picture.Box) -> void:
 	if box.kind != State.KIND_NORMAL:
 		_draw_kind(box.kind, at + Vector2(8.0, 0.0))
 		at.x += Picture.GLYPH_WIDTH
-	var ink := Style.Ink.DIM if box.role == Picture.Role.ANY_STATE else Style.Ink.PLAIN
-	_draw_text(box.title, at, style.font if box.is_leaf else style.bold, Style.TITLE_SIZE, style.inks[ink])
+	_draw_text(box.title, at, style.font if box.is_leaf else style.bold, Style.TITLE_SIZE, style.inks[Style.Ink.PLAIN])
 	if box.ink != Style.Ink.PLAIN:
 		var icon := Style.icon(&"StatusError" if box.ink == Style.Ink.ERROR else &"NodeWarning")
 		draw_texture_rect(icon, _on_screen(Rect2(end - 16.0, at.y - 8.0, 16.0, 16.0)), false)
+
+
+## Zoomed out, a name grows to fill its box, and so stays readable for longer.
+func _draw_bare_name(box: Picture.Box) -> void:
+	var room := (box.rect.size.x - Picture.MARGIN) / maxf(picture.title_width(box), 1.0)
+	var growth := clampf(0.8 * EditorInterface.get_editor_scale() / magnification, 1.0, minf(room, 1.8))
+	var font_size := int(Style.TITLE_SIZE * growth)
+	var at := box.rect.get_center() - Vector2(_text_width(box.title, style.font, font_size) / 2.0, 0.0)
+	_draw_text(box.title, at, style.font, font_size, style.inks[Style.Ink.PLAIN])
 
 
 func _draw_kind(kind: int, center: Vector2) -> void:
