@@ -109,6 +109,7 @@ impl Reader<'_, '_> {
             line: self.line(element),
             ..StateDef::default()
         };
+        let mut bindings = Vec::new();
         for child in self.open(element) {
             match child.tag_name().name() {
                 "transition" if kind.is_history() => self.default_transition(child, &mut state),
@@ -116,11 +117,12 @@ impl Reader<'_, '_> {
                 "initial" => self.initial(child, &mut state),
                 "onentry" => state.on_entry.push(self.block(child)),
                 "onexit" => state.on_exit.push(self.block(child)),
-                "datamodel" => self.datamodel(child, &mut state, level),
+                "datamodel" => bindings.extend(self.datamodel(child, level)),
                 _ if self.source.admits_state(level + 1) => state.children.push(self.state(child, level + 1)),
                 _ => {}
             }
         }
+        state.on_entry.splice(0..0, bindings);
         state
     }
 
@@ -165,7 +167,8 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn datamodel(&mut self, element: Node<'_, '_>, state: &mut StateDef, level: usize) {
+    /// Declares the variables, and returns the blocks that set those of them that are bound late.
+    fn datamodel(&mut self, element: Node<'_, '_>, level: usize) -> Vec<Vec<Action>> {
         let mut late_blocks = Vec::new();
         for data in self.open(element) {
             let (mut value, line) = (self.value(data), self.line(data));
@@ -181,7 +184,7 @@ impl Reader<'_, '_> {
             }
             self.data.push(DataDef { key: key.into(), value });
         }
-        state.on_entry.splice(0..0, late_blocks);
+        late_blocks
     }
 
     /// A block that sets `key` the first time that it runs. A variable remembers that, so that saves do too.
