@@ -107,7 +107,10 @@ fn waiting_requests() {
     for extra in [0, 1] {
         let (machine, mut host) = switch();
         let count = limits::WAITING + extra;
-        let taken = machine.as_hook(&mut host, |host| (0..count).filter(|_| machine.send(host, "flip")).count());
+        machine.set_suspended(true);
+        let taken = (0..count).filter(|_| machine.send(&mut host, "flip")).count();
+        machine.set_suspended(false);
+        machine.settle(&mut host);
         assert_eq!((taken, host.entries as usize), (limits::WAITING, limits::WAITING));
         assert_eq!(host.faults.len(), extra);
         assert!(host.faults.iter().all(|fault| fault.contains("10000 waiting requests")));
