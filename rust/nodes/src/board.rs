@@ -222,7 +222,25 @@ impl Board {
 
     #[inline]
     pub(crate) fn get(&self, key: &StringName) -> Option<Variant> {
-        self.search(|board| board.entries.borrow().get(&identity(key)).map(|entry| entry.value.clone()))
+        self.search(|board| board.own_value(key))
+    }
+
+    #[inline]
+    fn own_value(&self, key: &StringName) -> Option<Variant> {
+        // Reading a few entries misses the cache less than reading the index first.
+        const FEW: usize = 8;
+        let (entries, key) = (self.entries.borrow(), identity(key));
+        let entry = if entries.len() > FEW {
+            entries.get(&key)
+        } else {
+            entries.iter().find(|entry| *entry.0 == key).map(|entry| entry.1)
+        };
+        entry.map(|entry| entry.value.clone())
+    }
+
+    /// Where its entries are in memory.
+    pub(crate) fn address(&self) -> usize {
+        self.entries.borrow().first().map_or(0, |(key, _)| std::ptr::from_ref(key).addr())
     }
 
     pub(crate) fn has(&self, key: &StringName) -> bool {
@@ -426,7 +444,7 @@ impl Board {
         self.restore(contents);
         keys.retain(|key| !self.has_own(key));
         for key in keys.into_iter().chain(self.keys()) {
-            let value = self.entries.borrow().get(&identity(&key)).map(|entry| entry.value.clone());
+            let value = self.own_value(&key);
             self.emit(&key, &value.unwrap_or_default());
         }
     }

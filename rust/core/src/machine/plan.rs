@@ -111,10 +111,20 @@ impl<D> Machine<D> {
         }
     }
 
+    #[inline]
     pub(super) fn are_active(&self, targets: &[StateId]) -> bool {
         match *targets {
             [target] if !self.chart[target].kind.is_history() => self.is_active(target),
-            _ => self.effective(&mut Plan::default(), targets).iter().all(|&target| self.is_active(target)),
+            _ => self.resolved(targets).iter().all(|&target| self.is_active(target)),
+        }
+    }
+
+    /// What `targets` stand for at present.
+    fn resolved(&self, targets: &[StateId]) -> FewStates {
+        if targets.iter().any(|&target| self.chart[target].kind.is_history()) {
+            self.effective(&mut Plan::default(), targets)
+        } else {
+            FewStates::from_slice(targets)
         }
     }
 
@@ -122,7 +132,7 @@ impl<D> Machine<D> {
         let chart = &*self.chart;
         let transition = &chart[id];
         let source = transition.source;
-        let targets = self.effective(&mut Plan::default(), &transition.targets);
+        let targets = self.resolved(&transition.targets);
         let are_inside = |outer| targets.iter().all(|&target| chart.contains(outer, target));
         let is_compound = |state: StateId| chart[state].kind != Kind::Parallel;
         let mut inactive = targets.iter().filter(|&&target| !self.is_active(target)).peekable();
@@ -177,8 +187,8 @@ impl<D> Machine<D> {
 
     fn exit_inside(&self, plan: &mut Plan, domain: StateId) {
         insert(&mut plan.domains, domain);
-        for state in self.active().filter(|&state| self.chart.contains(domain, state)) {
-            insert(&mut plan.exits, state);
+        for visit in self.active.borrow().iter().filter(|visit| self.chart.contains(domain, visit.state)) {
+            insert(&mut plan.exits, visit.state);
         }
     }
 

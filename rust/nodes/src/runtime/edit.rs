@@ -109,7 +109,7 @@ impl Runtime {
         for (slot, new) in old.slots.iter().zip(&states) {
             let Some((instance, new)) = slot.rust.get().zip(*new) else { continue };
             if parts.compiled().states[new.index()].rust.iter().any(|&rust| std::ptr::eq(rust, instance.kind())) {
-                parts.slots[new.index()].rust.get_or_init(|| Rc::clone(instance));
+                parts.slots[new.index()].rust.get_or_init(|| instance.hand_over());
             }
         }
         self.dismiss(&old);

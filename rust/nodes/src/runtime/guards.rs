@@ -59,7 +59,7 @@ impl Names<'_> {
             }
             return Ok(value);
         }
-        if let Some(value) = runtime.agent().and_then(|agent| variant::member(&agent.to_variant(), name)) {
+        if let Some(value) = runtime.agent_variant().and_then(|agent| variant::member(&agent, name)) {
             self.poll();
             return Ok(value);
         }

@@ -267,7 +267,9 @@ impl Host<Payload> for Site<'_> {
 
     #[inline]
     fn reviewing(&mut self) {
-        self.runtime.polls.set(false);
+        if self.runtime.polls.take() {
+            self.runtime.warm_up_for_guards();
+        }
         self.runtime.touched.set(true);
     }
 

@@ -35,6 +35,12 @@ impl Runtime {
         known.or_else(|| self.find_agent())
     }
 
+    #[inline]
+    pub(super) fn agent_variant(&self) -> Option<Variant> {
+        let sure = self.agent.borrow().as_ref().filter(|_| self.agent_is_sure.get()).map(Gd::to_variant);
+        sure.or_else(|| self.agent().as_ref().map(Gd::to_variant))
+    }
+
     /// As [`agent`](Self::agent), without asking whether it is alive.
     #[inline]
     pub(crate) fn agent_id(&self) -> Option<InstanceId> {
@@ -330,7 +336,7 @@ impl Site<'_> {
             let is_new_rust = created.is_some_and(|instance| slot.rust.set(instance).is_ok());
             slot.rust_hooks.set(slot.rust.get().map(|instance| instance.kind().hooks()).unwrap_or_default());
             slot.script_hooks.set(slot.node.map(|node| world.hooks.found_on(node)).unwrap_or_default());
-            let value = slot.rust.get().map_or(0, |instance| Rc::as_ptr(instance).addr());
+            let value = slot.rust.get().map_or(0, |instance| std::ptr::from_ref(&**instance).addr());
             slot.address.set(slot.node.map_or(value, crate::ffi::call::address));
             let mut members = world.states.borrow_mut();
             let member = slot.node.and_then(|node| members.get_mut(&node));

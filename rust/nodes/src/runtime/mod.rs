@@ -41,7 +41,7 @@ pub(crate) type Core = Machine<Payload>;
 /// What answers for one state.
 #[derive(Default)]
 pub(crate) struct Slot {
-    pub(crate) rust: OnceCell<Rc<dyn Instance>>,
+    pub(crate) rust: OnceCell<Box<dyn Instance>>,
     pub(crate) node: Option<InstanceId>,
     /// Where the node or else the Rust value is in memory.
     address: Cell<usize>,
@@ -248,7 +248,7 @@ impl Runtime {
     /// Starts loading what a request is about to read.
     #[inline]
     fn warm_up(&self) {
-        prefetch::<4>(std::ptr::from_ref(self).addr() + 64);
+        prefetch::<6>(std::ptr::from_ref(self).addr() + 64);
         prefetch::<7>(Rc::as_ptr(&self.parts.borrow()).addr() - 16);
         let [slot, object] = self.addresses.get();
         prefetch::<2>(slot);
@@ -262,6 +262,20 @@ impl Runtime {
         let [slot, object] = self.addresses.get();
         prefetch::<1>(slot);
         prefetch::<2>(object);
+        if self.polls.get() {
+            self.warm_up();
+        }
+    }
+
+    /// Starts loading what polled guards read.
+    fn warm_up_for_guards(&self) {
+        if let Some(agent) = self.agent.borrow().as_ref() {
+            prefetch::<2>(agent.obj_sys().addr());
+        }
+        if let Some(object) = &self.settings.borrow().blackboard {
+            prefetch::<4>(object.obj_sys().addr());
+        }
+        self.board.borrow().as_ref().inspect(|board| prefetch::<3>(board.address()));
     }
 
     /// The node, unless it has been freed.

@@ -24,6 +24,8 @@ pub(crate) enum Stage {
 }
 
 pub(crate) trait Instance {
+    /// Moves the value out, for the machine's next chart.
+    fn hand_over(&self) -> Box<dyn Instance>;
     fn kind(&self) -> &'static StateType;
     fn stage(&self, site: Site, state: StateId, stage: Stage);
     fn update(&self, site: Site, state: StateId, delta: f64);
@@ -39,34 +41,63 @@ pub(crate) trait Instance {
 
 /// The one value of each type whose lifetime is [`Lifetime::Shared`].
 #[derive(Default)]
-pub(crate) struct SharedStates(RefCell<FxHashMap<*const StateType, Rc<dyn Instance>>>);
+pub(crate) struct SharedStates(RefCell<FxHashMap<*const StateType, Rc<dyn Any>>>);
 
-pub(super) fn create<A: Agent, S: Registered<A>>(shared: &SharedStates) -> Rc<dyn Instance> {
-    let new = || -> Rc<dyn Instance> { Rc::new(Value::<A, S> { value: RefCell::default(), agent: PhantomData }) };
+pub(super) fn create<A: Agent, S: Registered<A>>(shared: &SharedStates) -> Box<dyn Instance> {
     if S::LIFETIME != Lifetime::Shared {
-        return new();
+        return Value::<A, S, _>::boxed(RefCell::<S>::default());
     }
     let key = std::ptr::from_ref(S::state_type());
-    let known = shared.0.borrow().get(&key).cloned();
-    known.unwrap_or_else(|| {
-        let instance = new();
-        shared.0.borrow_mut().insert(key, Rc::clone(&instance));
-        instance
-    })
+    let known = shared.0.borrow().get(&key).cloned().and_then(|value| value.downcast::<RefCell<S>>().ok());
+    Value::<A, S, _>::boxed(known.unwrap_or_else(|| {
+        let value = Rc::<RefCell<S>>::default();
+        shared.0.borrow_mut().insert(key, value.clone());
+        value
+    }))
 }
 
-struct Value<A, S> {
-    value: RefCell<S>,
-    agent: PhantomData<fn(A)>,
+/// Where a state's value lives: in place, or behind a pointer that machines share.
+trait Home<S>: 'static {
+    fn cell(&self) -> &RefCell<S>;
+    fn hand_over(&self) -> Self;
 }
 
-impl<A: Agent, S: Registered<A>> Value<A, S> {
+impl<S: Default + 'static> Home<S> for RefCell<S> {
+    fn cell(&self) -> &Self {
+        self
+    }
+
+    fn hand_over(&self) -> Self {
+        Self::new(self.take())
+    }
+}
+
+impl<S: 'static> Home<S> for Rc<RefCell<S>> {
+    fn cell(&self) -> &RefCell<S> {
+        self
+    }
+
+    fn hand_over(&self) -> Self {
+        self.clone()
+    }
+}
+
+struct Value<A, S, H> {
+    home: H,
+    types: PhantomData<fn(A, S)>,
+}
+
+impl<A: Agent, S: Registered<A>, H: Home<S>> Value<A, S, H> {
+    fn boxed(home: H) -> Box<dyn Instance> {
+        Box::new(Self { home, types: PhantomData })
+    }
+
     #[inline]
     fn call<R>(&self, site: Site, state: StateId, hook: impl FnOnce(&mut S, &mut Context<A>) -> R) -> Option<R> {
         // Another machine that this hook calls could be in the same shared value, so that call waits for the hook to end.
         let _hold = (S::LIFETIME == Lifetime::Shared).then(|| site.runtime.world.relay.hold());
         // Only `explain_event`, from the state's own hook, finds it borrowed.
-        let mut value = self.value.try_borrow_mut().ok()?;
+        let mut value = self.home.cell().try_borrow_mut().ok()?;
         Some(hook(&mut value, &mut Context::new(site, state, Some(S::state_type()))))
     }
 
@@ -79,7 +110,11 @@ impl<A: Agent, S: Registered<A>> Value<A, S> {
     }
 }
 
-impl<A: Agent, S: Registered<A>> Instance for Value<A, S> {
+impl<A: Agent, S: Registered<A>, H: Home<S>> Instance for Value<A, S, H> {
+    fn hand_over(&self) -> Box<dyn Instance> {
+        Self::boxed(self.home.hand_over())
+    }
+
     fn kind(&self) -> &'static StateType {
         S::state_type()
     }
@@ -132,14 +167,15 @@ impl<A: Agent, S: Registered<A>> Instance for Value<A, S> {
         let is_saved = S::LIFETIME == Lifetime::PerMachine || S::LIFETIME == Lifetime::PerEntry && is_active;
         let (encode, _) = S::abilities().serde.filter(|_| is_saved)?;
         let value = self
-            .value
+            .home
+            .cell()
             .try_borrow()
             .map_err(|_| "the save was made from inside its own hook. Defer the save".to_owned());
         Some(value.and_then(|value| encode(&value, encoding)))
     }
 
     fn restore(&self, saved: Box<dyn Any>) {
-        if let (Ok(saved), Ok(mut value)) = (saved.downcast(), self.value.try_borrow_mut()) {
+        if let (Ok(saved), Ok(mut value)) = (saved.downcast(), self.home.cell().try_borrow_mut()) {
             value.restore(*saved);
         }
     }

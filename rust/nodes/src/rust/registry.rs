@@ -7,7 +7,6 @@
 
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
-use std::rc::Rc;
 use std::sync::atomic::{AtomicU16, Ordering};
 
 use godot::classes::InputEvent;
@@ -81,7 +80,7 @@ pub struct StateType {
     pub(crate) agent_class: fn() -> ClassId,
     pub(crate) accepts: NodeTest,
     pub(crate) is_bound: Option<NodeTest>,
-    new: fn(&SharedStates) -> Rc<dyn Instance>,
+    new: fn(&SharedStates) -> Box<dyn Instance>,
     pub(crate) decode: fn(&Fields) -> Decoded,
     declared: fn() -> Hooks,
     /// The hooks that have turned out to be the trait's defaults.
@@ -116,7 +115,7 @@ impl StateType {
         path.rsplit("::").next().unwrap_or(path)
     }
 
-    pub(crate) fn create(&self, world: &World) -> Rc<dyn Instance> {
+    pub(crate) fn create(&self, world: &World) -> Box<dyn Instance> {
         (self.new)(&world.shared_states)
     }
 

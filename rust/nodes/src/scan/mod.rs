@@ -4,7 +4,7 @@ mod assemble;
 mod compiled;
 mod outline;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 pub(crate) use compiled::{Builtin, Compiled, Finding, Formula, Severity};
@@ -29,10 +29,12 @@ pub(crate) struct Scan {
 #[derive(Default)]
 pub(crate) struct Charts {
     compiled: RefCell<FxHashMap<Outline, Rc<Compiled>>>,
+    /// How many the last sweep kept. The next waits for twice that, so that many distinct charts take linear time.
+    in_use: Cell<usize>,
 }
 
 impl Charts {
-    /// Charts that no machine uses are kept for the next spawn, until there are this many.
+    /// Charts that no machine uses are kept for the next spawn, until there are at least this many.
     const UNUSED: usize = 32;
 
     fn compile(&self, outline: Outline) -> Rc<Compiled> {
@@ -41,9 +43,9 @@ impl Charts {
         }
         let compiled = Rc::new(assemble::compile(&outline));
         let mut all = self.compiled.borrow_mut();
-        let is_used = |compiled: &Rc<Compiled>| Rc::strong_count(compiled) > 1;
-        if all.values().filter(|compiled| !is_used(compiled)).count() >= Self::UNUSED {
-            all.retain(|_, compiled| is_used(compiled));
+        if all.len() >= 2 * self.in_use.get() + Self::UNUSED {
+            all.retain(|_, compiled| Rc::strong_count(compiled) > 1);
+            self.in_use.set(all.len());
         }
         all.insert(outline, Rc::clone(&compiled));
         compiled
