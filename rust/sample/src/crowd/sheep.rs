@@ -42,7 +42,7 @@ register_states!(Sheep: Graze, Wander, Flee);
 /// The chart that every sheep shares. It needs no State nodes.
 pub(super) fn states() -> Blueprint {
     States::<Sheep>::new()
-        .on::<Flee>("scared")
+        .any_state(Transition::to::<Flee>().on("scared"))
         .state::<Graze>()
         .on::<Wander>("restless")
         .state::<Wander>()
