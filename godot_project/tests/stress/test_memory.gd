@@ -69,7 +69,7 @@ func _spawn_and_free(scene: PackedScene, board: StateBlackboard):
 
 func _spawn_unique():
 	machine = StateMachine.new()
-	Outline.grow(machine, "A S%d" % _counter, State.new)
+	Outline.grow(machine, "A S%d" % _counter, func(): return State.new())
 	route("A", "S%d" % _counter, "e%d" % _counter, {guard = "%d > 0" % _counter})
 	add_child(machine)
 	machine.send_event("e%d" % _counter)

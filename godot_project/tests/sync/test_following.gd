@@ -123,8 +123,8 @@ func test_a_follower_of_a_random_chart_is_always_in_its_leaders_states():
 	var rng := RandomNumberGenerator.new()
 	for chart in 30:
 		rng.seed = chart
-		leader = RandomChart.machine(chart, State.new)
-		machine = RandomChart.machine(chart, State.new)
+		leader = RandomChart.machine(chart, func(): return State.new())
+		machine = RandomChart.machine(chart, func(): return State.new())
 		machine.set_multiplayer_authority(2)
 		add_child(leader)
 		add_child(machine)

@@ -25,6 +25,6 @@ func _init(peer: ENetMultiplayerPeer, mode: SceneReplicationConfig.ReplicationMo
 func _add_machine(machine_name, outline) -> StateMachine:
 	var machine := StateMachine.new()
 	machine.name = machine_name
-	Outline.grow(machine, outline, State.new)
+	Outline.grow(machine, outline, func(): return State.new())
 	add_child(machine)
 	return machine
