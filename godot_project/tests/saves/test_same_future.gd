@@ -38,7 +38,7 @@ func test_rolling_back_on_every_tick_changes_nothing():
 
 
 func _random(chart) -> StateMachine:
-	var made := RandomChart.machine(chart, DiceState.new)
+	var made := RandomChart.machine(chart, func(): return DiceState.new())
 	for each in Outline.states_under(made):
 		each.journal = journal
 	watch(made)

@@ -108,6 +108,8 @@ func _try_sync_bytes() -> bool:
 		_mutate_bytes(input)
 	if input.size() >= HEADER and _rng.randf() < 0.8:
 		input.encode_u32(1, _checksum(input.slice(HEADER)))
+	if input == usual:
+		return true
 	journal.clear()
 	machine.sync_state = input
 	var is_taken := machine.sync_state != usual

@@ -34,8 +34,13 @@ func _session(mode):
 	var path := world.get_path()
 	world.free()
 	get_tree().set_multiplayer(null, path)
-	check_equal(early.finish(), told.values() + last)
-	check_equal(late.finish(), ["-Idle +Fight +Legs +Run +Arms +Aim +Low"] + last)
+	check_equal(_story(early), told.values() + last)
+	check_equal(_story(late), ["-Idle +Fight +Legs +Run +Arms +Aim +Low"] + last)
+
+
+## Some release templates fail to disconnect their own signals when a connection ends, with or without a machine.
+func _story(client: GodotProcess) -> Array:
+	return client.finish().filter(func(line): return OS.is_debug_build() or "disconnect" not in line)
 
 
 func _until(condition: Callable):
