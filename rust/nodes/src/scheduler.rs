@@ -12,7 +12,7 @@ use godot::prelude::*;
 
 use crate::classes::Ticker;
 use crate::ffi::call::prefetch;
-use crate::runtime::Runtime;
+use crate::runtime::{Runtime, allocation};
 use crate::world::{World, world};
 
 /// A machine with this as its next tick is not visited.
@@ -196,7 +196,7 @@ impl Lane {
         let seats = self.seats.borrow();
         let due = |index: usize| seats.get(index).filter(|seat| seat.wake <= tick)?.runtime.as_ref();
         let runtime = due(index)?;
-        due(index + 2 * LOOKAHEAD).inspect(|far| prefetch::<2>(Rc::as_ptr(far).addr() - 16));
+        due(index + 2 * LOOKAHEAD).inspect(|far| prefetch::<2>(allocation(far)));
         due(index + LOOKAHEAD).inspect(|near| near.warm_up_for_tick());
         Some(Rc::clone(runtime))
     }

@@ -1,21 +1,18 @@
-//! A machine's life: arriving in the tree, starting, setting its states up, leaving, and being freed.
+//! A machine's life: arriving in the tree, starting, leaving, and being freed.
 
 use std::rc::Rc;
 
-use godot::classes::EngineDebugger;
-use godot::classes::node::InternalMode;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use state_machine_core::{Request, StateId};
 
-use super::{Hook, Hooks, Launch, Runtime, Site};
-use crate::classes::{InputRelay, State, machine_above};
+use super::{Launch, Runtime};
+use crate::classes::{State, machine_above};
 use crate::ffi::cast;
-use crate::rust::Stage;
+use crate::report;
 use crate::rust::registry::StateType;
 use crate::scan::{Finding, Scan, Severity};
 use crate::scheduler::Frame;
-use crate::{editor, report};
 
 /// The agent of a machine that was given none: its parent, or under a state, the outer machine's agent.
 pub(crate) fn default_agent(machine: &Gd<Node>) -> Option<Gd<Node>> {
@@ -250,19 +247,6 @@ impl Runtime {
         }
     }
 
-    /// Gives the blackboard its first values, at a start.
-    pub(super) fn prepare_board(&self) {
-        let values = self.settings.borrow().initial_values.clone();
-        let is_needed =
-            self.settings.borrow().blackboard.is_some() || values.as_ref().is_some_and(|values| !values.is_empty());
-        let is_again = self.has_run.replace(true);
-        match is_needed.then(|| self.board()).flatten() {
-            Some(board) if is_again && board.is_owned_by(self) => board.reset(values.as_ref()),
-            Some(board) => values.iter().for_each(|values| board.fill(values)),
-            None => {}
-        }
-    }
-
     /// The node is leaving the tree.
     pub(crate) fn depart(self: &Rc<Self>) {
         if !self.is_in_tree.get() {
@@ -301,66 +285,5 @@ impl Runtime {
             slot.rust_hooks.take();
         }
         self.scoped.end_all();
-    }
-
-    /// A node of its own, since a script on the machine would hide the machine's `_unhandled_input` from Rust.
-    fn add_input_relay(&self) {
-        let Some(mut node) =
-            self.node().filter(|_| !self.input.get().is_some_and(InstanceId::lookup_validity)).cloned()
-        else {
-            return;
-        };
-        let relay = InputRelay::new_alloc();
-        self.input.set(Some(relay.instance_id()));
-        node.add_child_ex(&relay).internal(InternalMode::BACK).done();
-    }
-}
-
-impl Site<'_> {
-    /// Finds each state's hooks, and runs `_setup` for those that have not had it.
-    pub(crate) fn set_up(&self) {
-        let (runtime, world) = (self.runtime, &self.runtime.world);
-        let agent = self.parts.compiled().has_rust.then(|| runtime.agent()).flatten();
-        let mut fresh = smallvec::SmallVec::<[(StateId, bool, bool); 16]>::new();
-        let mut all = Hooks::default();
-        runtime.has_run.set(true);
-        for ((state, slot), origin) in
-            self.parts.core.chart().states().zip(&self.parts.slots).zip(&self.parts.compiled().states)
-        {
-            let rust = match origin.rust[..] {
-                [only] if runtime.agent_is_sure.get() => Some(only),
-                _ => origin.rust.iter().copied().find(|rust| agent.as_ref().is_some_and(rust.accepts)),
-            };
-            let created =
-                rust.filter(|_| slot.rust.get().is_none()).and_then(|rust| self.contain(state, || rust.create(world)));
-            let is_new_rust = created.is_some_and(|instance| slot.rust.set(instance).is_ok());
-            slot.rust_hooks.set(slot.rust.get().map(|instance| instance.kind().hooks()).unwrap_or_default());
-            slot.script_hooks.set(slot.node.map(|node| world.hooks.found_on(node)).unwrap_or_default());
-            let value = slot.rust.get().map_or(0, |instance| std::ptr::from_ref(&**instance).addr());
-            slot.address.set(slot.node.map_or(value, crate::ffi::call::address));
-            let mut members = world.states.borrow_mut();
-            let member = slot.node.and_then(|node| members.get_mut(&node));
-            let is_new_node = member.is_some_and(|member| !std::mem::replace(&mut member.is_set_up, true));
-            fresh.extend((is_new_rust || is_new_node).then_some((state, is_new_rust, is_new_node)));
-            all = all | slot.hooks();
-        }
-        self.parts.hooks.set(all);
-        if all.has(Hook::Update) && runtime.process_seat.priority().is_none() {
-            runtime.take_seat(Frame::Process);
-        }
-        if all.has(Hook::HandleInput) {
-            runtime.add_input_relay();
-        }
-        if !world.has_started_a_machine.replace(true) && EngineDebugger::singleton().is_active() {
-            editor::debugger::attach();
-        }
-        for (state, is_new_rust, is_new_node) in fresh {
-            if is_new_rust {
-                self.rust(state, Hook::Setup, |instance| instance.stage(*self, state, Stage::Setup));
-            }
-            if is_new_node {
-                self.script(state, Hook::Setup, []);
-            }
-        }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Whoever calls in holds an `Rc` of the runtime and of its parts, so a hook can free the node and both outlive the call.
 
+mod blackboard;
 mod clock;
 mod edit;
 mod guards;
@@ -12,6 +13,8 @@ mod messages;
 mod network;
 mod requests;
 mod scoped;
+mod set_up;
+mod warm_up;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
@@ -23,10 +26,10 @@ pub(crate) use life::default_agent;
 pub(crate) use requests::Payload;
 pub(crate) use scoped::wait;
 use state_machine_core::{Machine, StateId, Time};
+pub(crate) use warm_up::allocation;
 
 use crate::board::Board;
-use crate::classes::{MachineSettings, StateBlackboard, machine_above, take_settings};
-use crate::ffi::call::prefetch;
+use crate::classes::{MachineSettings, machine_above, take_settings};
 use crate::ffi::cast;
 use crate::relay::Chain;
 use crate::rust::Instance;
@@ -245,39 +248,6 @@ impl Runtime {
         Rc::clone(&self.parts.borrow())
     }
 
-    /// Starts loading what a request is about to read.
-    #[inline]
-    fn warm_up(&self) {
-        prefetch::<6>(std::ptr::from_ref(self).addr() + 64);
-        prefetch::<7>(Rc::as_ptr(&self.parts.borrow()).addr() - 16);
-        let [slot, object] = self.addresses.get();
-        prefetch::<2>(slot);
-        prefetch::<3>(object);
-    }
-
-    /// Starts loading what a tick will read, a few machines ahead of it.
-    #[inline]
-    pub(crate) fn warm_up_for_tick(&self) {
-        prefetch::<3>(Rc::as_ptr(&self.parts.borrow()).addr() - 16);
-        let [slot, object] = self.addresses.get();
-        prefetch::<1>(slot);
-        prefetch::<2>(object);
-        if self.polls.get() {
-            self.warm_up();
-        }
-    }
-
-    /// Starts loading what polled guards read.
-    fn warm_up_for_guards(&self) {
-        if let Some(agent) = self.agent.borrow().as_ref() {
-            prefetch::<2>(agent.obj_sys().addr());
-        }
-        if let Some(object) = &self.settings.borrow().blackboard {
-            prefetch::<4>(object.obj_sys().addr());
-        }
-        self.board.borrow().as_ref().inspect(|board| prefetch::<3>(board.address()));
-    }
-
     /// The node, unless it has been freed.
     pub(crate) fn node(&self) -> Option<&Gd<Node>> {
         (!self.is_retired.get() && self.node.is_instance_valid()).then_some(&self.node)
@@ -375,72 +345,6 @@ impl Runtime {
 
     pub(crate) fn add_chore(&self) {
         self.has_chores.set(true);
-        self.plan();
-    }
-
-    /// The machine's blackboard, which is made when first needed.
-    #[inline]
-    pub(crate) fn board(&self) -> Option<Rc<Board>> {
-        self.existing_board().or_else(|| self.take_board())
-    }
-
-    #[inline]
-    pub(crate) fn existing_board(&self) -> Option<Rc<Board>> {
-        self.board.borrow().clone()
-    }
-
-    pub(crate) fn board_object(&self) -> Option<Gd<StateBlackboard>> {
-        self.board().and_then(|_| self.settings.borrow().blackboard.clone())
-    }
-
-    #[cold]
-    fn take_board(&self) -> Option<Rc<Board>> {
-        let me = self.me.upgrade().filter(|_| !self.is_retired.get())?;
-        let (object, is_own) = self.settings.borrow_mut().board_object();
-        let board = Board::of(object.instance_id())?;
-        if is_own {
-            board.claim(&me)
-        } else {
-            board.share()
-        }
-        self.board.replace(Some(Rc::clone(&board)));
-        board.watch(&me);
-        let values = self.settings.borrow().initial_values.clone();
-        values.inspect(|values| board.fill(values));
-        Some(board)
-    }
-
-    /// Lets go of a blackboard that has been replaced.
-    pub(crate) fn change_board(self: &Rc<Self>) {
-        if let Some(old) = self.board.take() {
-            old.unwatch(self);
-            if old.is_owned_by(self) {
-                old.share();
-            }
-        }
-        if self.has_run.get() {
-            self.board();
-            self.reconsider();
-        }
-    }
-
-    pub(crate) fn variable_changed(self: &Rc<Self>, key: &StringName) {
-        if self.parts.borrow().compiled().watched.as_ref().is_some_and(|watched| watched.get(key).is_some()) {
-            self.reconsider();
-        }
-    }
-
-    /// Has the automatic guards evaluated now.
-    pub(crate) fn reconsider(self: &Rc<Self>) {
-        if self.parts().core.is_running() {
-            self.catch_up();
-            self.parts().core.reconsider();
-            self.settle();
-        }
-    }
-
-    pub(crate) fn review_next_tick(&self) {
-        self.parts().core.review_next_tick();
         self.plan();
     }
 }

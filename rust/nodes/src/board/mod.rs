@@ -1,8 +1,12 @@
 //! What stands behind a `StateBlackboard`: values, their lifetimes, and who hears when they change.
 
+mod contents;
+mod lifetimes;
+
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
+pub(crate) use contents::Contents;
 use godot::prelude::*;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -13,7 +17,6 @@ use crate::ffi::call::identity;
 use crate::report;
 use crate::runtime::Runtime;
 use crate::save::plain;
-use crate::scheduler::Frame;
 use crate::world::{World, world};
 
 /// How many keys that have gone a board remembers, so that a guard reads them as null rather than as misspelt.
@@ -25,15 +28,6 @@ pub(crate) struct Entry {
     pub(crate) key: StringName,
     pub(crate) value: Variant,
     pub(crate) expires: Time,
-}
-
-/// All that a board holds.
-#[derive(Clone, Default)]
-pub(crate) struct Contents {
-    pub(crate) entries: Vec<Entry>,
-    pub(crate) gone: Vec<StringName>,
-    /// Keys whose values could not be saved, which a load leaves as they are.
-    pub(crate) skipped: Vec<StringName>,
 }
 
 /// The boards that the main thread has taken over, and the clock of those that are no machine's own.
@@ -66,25 +60,6 @@ impl Boards {
 
     pub(crate) fn take_all(&self) -> impl Sized + use<> {
         self.all.take()
-    }
-
-    /// One physics tick for the boards that are no machine's own.
-    pub(crate) fn age(&self, delta: f64, is_paused: impl FnOnce() -> bool) {
-        if self.aging.borrow().is_empty() || is_paused() {
-            return;
-        }
-        self.now.set(self.now.get() + Time::from_delta(delta).unwrap_or_default());
-        for board in
-            each(&self.aging).filter(|board| board.next_expiry.get() <= self.now.get() && board.owner().is_none())
-        {
-            board.expire();
-        }
-        self.aging.borrow_mut().retain(|board| {
-            board.upgrade().is_some_and(|board| {
-                board.is_aging.set(board.next_expiry.get() != Time::NEVER && board.owner().is_none());
-                board.is_aging.get()
-            })
-        });
     }
 }
 
@@ -143,72 +118,6 @@ impl Board {
         board.change_clock(Time::ZERO);
         board.set_parent(board.parent_object.take());
         Some(board)
-    }
-
-    fn owner(&self) -> Option<Rc<Runtime>> {
-        self.owner.borrow().upgrade()
-    }
-
-    pub(crate) fn is_owned_by(&self, runtime: &Runtime) -> bool {
-        std::ptr::eq(self.owner.borrow().as_ptr(), runtime)
-    }
-
-    /// Makes it a machine's own, unless it has been shared.
-    pub(crate) fn claim(self: &Rc<Self>, runtime: &Rc<Runtime>) {
-        if !self.is_shared.get() {
-            let before = self.now();
-            self.owner.replace(Rc::downgrade(runtime));
-            self.change_clock(before);
-        }
-    }
-
-    /// Makes it no machine's own, for good.
-    pub(crate) fn share(self: &Rc<Self>) {
-        let before = self.now();
-        self.is_shared.set(true);
-        if self.owner.take().strong_count() > 0 {
-            self.change_clock(before);
-        }
-    }
-
-    fn now(&self) -> Time {
-        match self.owner() {
-            Some(runtime) => runtime.now(),
-            None => world().map_or(Time::ZERO, |world| world.boards.now.get()),
-        }
-    }
-
-    fn change_clock(self: &Rc<Self>, before: Time) {
-        if self.next_expiry.get() != Time::NEVER {
-            let now = self.now();
-            for entry in self.entries.borrow_mut().values_mut().filter(|entry| entry.expires != Time::NEVER) {
-                entry.expires = now + (entry.expires - before);
-            }
-            self.reschedule();
-        }
-    }
-
-    fn reschedule(self: &Rc<Self>) {
-        let next = self.entries.borrow().values().map(|entry| entry.expires).min().unwrap_or(Time::NEVER);
-        self.next_expiry.set(next);
-        if let Some(runtime) = self.owner() {
-            runtime.set_alarm(next);
-        } else if let Some(world) = world().filter(|world| next != Time::NEVER && !world.is_editor) {
-            world.scheduler.lane(Frame::Physics, 0);
-            if !self.is_aging.replace(true) {
-                enlist(&world.boards.aging, self);
-            }
-        }
-    }
-
-    /// Erases the values whose time is up.
-    pub(crate) fn expire(self: &Rc<Self>) {
-        let now = self.now();
-        loop {
-            let due = self.entries.borrow().values().find(|entry| entry.expires <= now).map(|entry| entry.key.clone());
-            let Some(key) = due else { return self.reschedule() };
-            self.erase(&key);
-        }
     }
 
     /// This board, and then its parents.
@@ -370,82 +279,5 @@ impl Board {
         parent.inspect(|parent| enlist(&parent.children, self));
         self.parent_object.replace(object);
         self.tell_watchers(None, &|runtime| runtime.reconsider());
-    }
-
-    /// Gives the board a deep copy of each value that it lacks.
-    pub(crate) fn fill(self: &Rc<Self>, values: &AnyDictionary) {
-        for (key, value) in plain::pairs(values) {
-            if !self.has_own(&key) {
-                self.set(&key, &plain::copy(&value), 0.0);
-            }
-        }
-    }
-
-    /// After a load, quietly adds the values whose keys the save never knew: those that an update has brought.
-    pub(crate) fn fill_unknown(&self, values: Option<&AnyDictionary>) {
-        for (key, value) in values.into_iter().flat_map(plain::pairs) {
-            if !self.has_own(&key) && !self.gone.borrow().contains_key(&identity(&key)) {
-                self.entries
-                    .borrow_mut()
-                    .insert(identity(&key), Entry { key, value: plain::copy(&value), expires: Time::NEVER });
-            }
-        }
-    }
-
-    /// Leaves the board with a deep copy of `values` and nothing else.
-    pub(crate) fn reset(self: &Rc<Self>, values: Option<&AnyDictionary>) {
-        let values: Vec<_> = values.into_iter().flat_map(plain::pairs).collect();
-        for key in self.keys().iter().filter(|&key| !values.iter().any(|(kept, _)| kept == key)) {
-            self.erase(key);
-        }
-        for (key, value) in values {
-            self.set(&key, &plain::copy(&value), 0.0);
-        }
-    }
-
-    /// The entries, sharing their values with the board.
-    pub(crate) fn contents(&self) -> Contents {
-        let now = if self.next_expiry.get() == Time::NEVER { Time::ZERO } else { self.now() };
-        let left = |entry: &Entry| if entry.expires == Time::NEVER { Time::NEVER } else { entry.expires - now };
-        Contents {
-            entries: self
-                .entries
-                .borrow()
-                .values()
-                .map(|entry| Entry { expires: left(entry), ..entry.clone() })
-                .collect(),
-            gone: self.gone.borrow().values().cloned().collect(),
-            skipped: Vec::new(),
-        }
-    }
-
-    /// Takes a deep copy of `contents`, in silence. Guards see the new values on their machines' next ticks.
-    pub(crate) fn restore(self: &Rc<Self>, contents: &Contents) {
-        let now = self.now();
-        let restored = contents.entries.iter().map(|entry| {
-            (
-                identity(&entry.key),
-                Entry { key: entry.key.clone(), value: plain::copy(&entry.value), expires: now + entry.expires },
-            )
-        });
-        let mut old = self.entries.replace(restored.collect());
-        self.gone.borrow_mut().clear();
-        for key in &contents.skipped {
-            self.entries.borrow_mut().extend(old.swap_remove_entry(&identity(key)));
-        }
-        contents.gone.iter().chain(&contents.skipped).for_each(|key| self.remember_gone(key));
-        self.reschedule();
-        self.tell_watchers(None, &|runtime| runtime.review_next_tick());
-    }
-
-    /// As [`restore`](Self::restore), with `value_changed` for each key.
-    pub(crate) fn load(self: &Rc<Self>, contents: &Contents) {
-        let mut keys = self.keys();
-        self.restore(contents);
-        keys.retain(|key| !self.has_own(key));
-        for key in keys.into_iter().chain(self.keys()) {
-            let value = self.own_value(&key);
-            self.emit(&key, &value.unwrap_or_default());
-        }
     }
 }
