@@ -2,6 +2,14 @@ extends "res://tests/support/test_case.gd"
 ## What the tests of the example scenes share.
 
 
+func _enter_tree() -> void:
+	# Debian's release template of Godot 4.6.3 fails to undo the engine's own connections, in any project:
+	# when a child leaves a Container, and when a multiplayer session ends.
+	if not OS.is_debug_build():
+		for signal_name in ["size_flags_changed", "visibility_changed", "tree_exited"]:
+			allow_messages(["disconnect a nonexistent connection", "Signal: '%s', callable: ''" % signal_name])
+
+
 func open(path: String) -> Node:
 	var scene: Node = load(path).instantiate()
 	add_child(scene)
