@@ -33,6 +33,7 @@ var _tree_changes := 0
 var _handlers := 0
 var _hooks := 0
 var _doomed := []
+var _is_in_frame := false
 
 
 func test_chaos():
@@ -82,7 +83,9 @@ func _play(until: int):
 			_fuel = 0
 			_check_machines()
 		_fuel = 30
+		_is_in_frame = true
 		await process_frames(1)
+		_is_in_frame = false
 		_doomed = _doomed.filter(is_instance_valid)
 	_fuel = 0
 	for each in _agents:
@@ -254,13 +257,6 @@ func _change_tree(change: Callable):
 	_tree_changes -= 1
 
 
-## A node that was queued for deletion has left the tree only while Godot deletes it.
+## Godot deletes queued nodes during a frame, and the hooks that this runs must leave the tree alone.
 func _is_deleting() -> bool:
-	for node in _doomed:
-		if is_instance_valid(node) and not (node.is_inside_tree() and _is_whole(node)):
-			return true
-	return false
-
-
-func _is_whole(node: Node) -> bool:
-	return node.find_children("*", "", true, false).all(func(inner): return inner.is_inside_tree())
+	return _is_in_frame and _doomed.any(is_instance_valid)
