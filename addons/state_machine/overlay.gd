@@ -96,7 +96,8 @@ func get_steps_text() -> String:
 	while not trace.is_empty() and lines.size() < step_count:
 		var step: Dictionary = trace.pop_back()
 		if step.to and not step.kind in ["delayed", "refused"]:
-			var move: String = "%s » %s" % [step.from, step.to] if step.from else str(step.to)
+			var has_moved: bool = step.from and step.from != step.to
+			var move: String = "%s » %s" % [step.from, step.to] if has_moved else str(step.to)
 			lines.append("%s  (%s)" % [move, step.event] if step.event else move)
 		elif step.kind == "unhandled":
 			lines.append("%s ignored" % step.event)

@@ -1,18 +1,19 @@
 @tool
 extends VBoxContainer
-## The bottom panel: the graph of the selected machine, and a list of its problems.
+## The bottom panel: the graph of the selected machine, and a line for its problems.
 
 const EditingView := preload("graph/editing_view.gd")
 const Nodes := preload("nodes.gd")
 const Style := preload("graph/style.gd")
 
-const _MOST_PROBLEM_ROWS: int = 3
+const _MOST_PROBLEMS: int = 50
 
 var view := EditingView.new()
 
 var _machines := OptionButton.new()
 var _note := Label.new()
-var _problems := ItemList.new()
+## One line high whatever it holds, so that the graph does not shift under the pointer as problems come and go.
+var _problems := MenuButton.new()
 ## Ids, because a node may be freed, or its library reloaded, at any time.
 var _machine_id: int = 0
 var _is_stale: bool = false
@@ -30,7 +31,10 @@ func _init() -> void:
 	_machines.fit_to_longest_item = false
 	_machines.tooltip_text = "The machines in this scene."
 	_machines.item_selected.connect(func(index: int) -> void: _go_to(_machines.get_item_metadata(index)))
-	_problems.item_selected.connect(func(index: int) -> void: _go_to(_problems.get_item_metadata(index)))
+	_problems.alignment = HORIZONTAL_ALIGNMENT_LEFT
+	_problems.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	var menu := _problems.get_popup()
+	menu.index_pressed.connect(func(index: int) -> void: _go_to(menu.get_item_metadata(index)))
 	view.edited.connect(refresh)
 	visibility_changed.connect(queue_refresh)
 
@@ -119,15 +123,21 @@ func _list_machines(machines: Array[Node], shown: StateMachine) -> void:
 
 
 func _list_problems(chart: Dictionary) -> void:
-	_problems.clear()
+	var menu := _problems.get_popup()
+	var count := 0
+	menu.clear()
 	for kind: String in ["errors", "warnings"]:
 		for entry: Dictionary in chart.get("states", []) + chart.get("transitions", []):
 			var state: Dictionary = chart.states[entry.source] if entry.has("source") else entry
 			for message: String in entry[kind]:
-				var icon := Style.icon(&"StatusError" if kind == "errors" else &"NodeWarning")
-				var row := _problems.add_item("%s: %s" % [state.name, message], icon)
-				_problems.set_item_metadata(row, entry.node if entry.node else state.node)
-	_problems.visible = _problems.item_count > 0
-	_problems.auto_height = _problems.item_count <= _MOST_PROBLEM_ROWS
-	var height := 0.0 if _problems.auto_height else 28.0 * _MOST_PROBLEM_ROWS
-	_problems.custom_minimum_size.y = height * EditorInterface.get_editor_scale()
+				count += 1
+				if count <= _MOST_PROBLEMS:
+					var icon := Style.icon(&"StatusError" if kind == "errors" else &"NodeWarning")
+					menu.add_icon_item(icon, "%s: %s" % [state.name, message])
+					menu.set_item_metadata(count - 1, entry.node if entry.node else state.node)
+	_problems.visible = not chart.is_empty()
+	_problems.disabled = count == 0
+	_problems.icon = menu.get_item_icon(0) if count else Style.icon(&"StatusSuccess")
+	_problems.tooltip_text = menu.get_item_text(0) if count else ""
+	_problems.text = "(1 of %d) " % count if count > 1 else ""
+	_problems.text += _problems.tooltip_text if count else "No problems found."

@@ -49,6 +49,17 @@ func test_a_double_click_adds_a_state_there_and_asks_for_its_name() -> void:
 	await _check_history(2)
 
 
+func test_the_first_state_appears_under_the_pointer_and_stays_there() -> void:
+	await _begin({})
+	var at := view.size * Vector2(0.3, 0.5)
+	await click(at, {"double_click": true})
+	await enter("Idle")
+	check_near(spot("Idle"), at, 20.0)
+	await click(spot("Idle"))
+	check(view.canvas != view.get_child(-1), "the handle is drawn over the boxes")
+	await _check_history(2)
+
+
 func test_the_menu_adds_a_child_state() -> void:
 	await _begin()
 	await choose(spot("Air"), "Add Child State")

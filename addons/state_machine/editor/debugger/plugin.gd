@@ -20,6 +20,8 @@ func _setup_session(session_id: int) -> void:
 	var session := get_session(session_id)
 	_tabs[session_id] = Tab.new(session)
 	session.add_session_tab(_tabs[session_id])
+	# After Stack Trace and Errors. The last tab is out of sight on all but the widest screens.
+	_tabs[session_id].get_parent().move_child(_tabs[session_id], 2)
 
 
 func remove_tabs() -> void:

@@ -26,7 +26,6 @@ var _panel := StyleBoxFlat.new()
 func _init() -> void:
 	draggable = false
 	selectable = false
-	mouse_filter = MOUSE_FILTER_IGNORE
 
 
 func _draw() -> void:
@@ -109,7 +108,7 @@ func _draw_title(box: Picture.Box) -> void:
 
 ## Zoomed out, a name grows to fill its box, and so stays readable for longer.
 func _draw_bare_name(box: Picture.Box) -> void:
-	var room := (box.rect.size.x - Picture.MARGIN) / maxf(picture.title_width(box), 1.0)
+	var room := (box.rect.size.x - 1.5 * Picture.MARGIN) / maxf(picture.title_width(box), 1.0)
 	var growth := clampf(0.8 * EditorInterface.get_editor_scale() / magnification, 1.0, minf(room, 1.8))
 	var font_size := int(Style.TITLE_SIZE * growth)
 	var at := box.rect.get_center() - Vector2(_text_width(box.title, style.font, font_size) / 2.0, 0.0)

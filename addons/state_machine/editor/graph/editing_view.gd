@@ -138,7 +138,7 @@ func _drop(box: Picture.Box, parent: Picture.Box, offset: Vector2) -> void:
 
 ## The pins that put a node's corner at a point, and hold the other boxes in `parent` where they are.
 func _pins_with(node: Node, parent: Picture.Box, corner: Vector2) -> Dictionary:
-	var pins := {}
+	var pins := {} if parent else {node: Vector2i(corner.snappedf(10.0))}
 	for box: Picture.Box in picture.boxes:
 		if box.parent == parent and box.node():
 			pins.get_or_add(box.node(), box.pin)

@@ -38,7 +38,7 @@ func _init() -> void:
 		background.lerp(contrast, 0.64),
 		Color("8fc1ff") if is_dark else Color("1c56a8"),
 		Color("d3a8f5") if is_dark else Color("7a36b5"),
-		color(&"warning_color"),
+		color(&"warning_color").darkened(0.0 if is_dark else 0.25),
 		color(&"error_color"),
 	]
 
@@ -60,4 +60,4 @@ static func icon(icon_name: StringName) -> Texture2D:
 func fill(depth: int, is_leaf: bool) -> Color:
 	if background.get_luminance() < 0.5:
 		return background.lerp(Color.WHITE, 0.15 if is_leaf else 0.06 - 0.035 * (depth % 2))
-	return background.lerp(Color.WHITE, 0.95 if is_leaf else 0.5 - 0.35 * (depth % 2))
+	return background.lerp(accent, 0.12) if is_leaf else background.darkened(0.04 - 0.03 * (depth % 2))

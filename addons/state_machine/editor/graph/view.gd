@@ -35,6 +35,8 @@ func _init() -> void:
 	size_flags_vertical = SIZE_EXPAND_FILL
 	tooltip_auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	add_child(canvas)
+	# GraphEdit has just made it take clicks, each of which would raise it over what is drawn on top.
+	canvas.mouse_filter = MOUSE_FILTER_IGNORE
 	_hint.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	_hint.vertical_alignment = VERTICAL_ALIGNMENT_CENTER
 	_hint.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
@@ -75,7 +77,8 @@ func _gui_input(event: InputEvent) -> void:
 
 func _get_tooltip(at: Vector2) -> String:
 	var part := part_under(at)
-	return "\n".join(part.details).strip_edges() if part else ""
+	var text := "\n".join(part.details).strip_edges() if part else ""
+	return "" if part is Picture.Box and text == (part as Picture.Box).title else text
 
 
 ## Draws a chart. The hint shows in its place if it has no states.
