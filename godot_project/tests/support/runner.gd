@@ -42,6 +42,10 @@ func _run_test(parent: Node, script: GDScript, method: String, id: String) -> vo
 	var ticks_per_second := Engine.physics_ticks_per_second
 	var orphans := Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
 	Protocol.report("begin", id)
+	if not OS.is_debug_build():
+		# Debian's release template reports this of its own connections, as when a container is freed, even
+		# with no extension loaded. Only the engine's callables have no name.
+		Protocol.report("allow", ["Attempt to disconnect a nonexistent connection", "callable: ''"])
 	var test: TestCase = script.new()
 	test.name = "Test"
 	parent.add_child(test)
