@@ -1,7 +1,6 @@
 //! Building the libraries.
 
 use std::env;
-use std::fs::File;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -35,17 +34,6 @@ pub(crate) fn output(cargo: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// Waits for the file that `XTASK_BUILD_LOCK` names, so that several checkouts on one machine build in turn.
-pub(crate) fn take_turn() -> Result<Option<File>> {
-    let Some(path) = env::var_os("XTASK_BUILD_LOCK") else { return Ok(None) };
-    let file = File::options().create(true).append(true).open(path)?;
-    if file.try_lock().is_err() {
-        eprintln!("Waiting for another build");
-        file.lock()?;
-    }
-    Ok(Some(file))
-}
-
 impl Build<'_> {
     pub(crate) fn sample(self) -> Result<PathBuf> {
         self.library("state-machine-sample", "state_machine_sample")
@@ -77,7 +65,6 @@ pub(crate) fn build_library(cargo: &mut Command, name: &str, platform: Platform)
         name: String,
     }
 
-    let _turn = take_turn()?;
     output(cargo.arg("--message-format=json-render-diagnostics"))?
         .lines()
         .filter_map(|line| serde_json::from_str::<Artifact>(line).ok())

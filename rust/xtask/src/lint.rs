@@ -25,7 +25,6 @@ pub(crate) fn run() -> Result<()> {
 }
 
 fn clippy() -> Result<()> {
-    let _turn = cargo::take_turn()?;
     let mut clippy = cargo::command(&["clippy", "--workspace", "--all-targets", "--features", cargo::TESTING]);
     process::run(clippy.args(["--", "--deny", "warnings"]))
 }

@@ -59,9 +59,5 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 }
 
 fn rust_tests() -> Result<()> {
-    let test = || cargo::command(&["test", "--workspace", "--no-fail-fast"]);
-    let turn = cargo::take_turn()?;
-    process::run(test().arg("--no-run"))?;
-    drop(turn);
-    process::run(&mut test())
+    process::run(&mut cargo::command(&["test", "--workspace", "--no-fail-fast"]))
 }

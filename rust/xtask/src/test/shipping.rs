@@ -77,7 +77,6 @@ pub(super) fn rust_game(godot: &Godot) -> Result<()> {
 }
 
 pub(super) fn package() -> Result<()> {
-    let _turn = cargo::take_turn()?;
     process::run(&mut cargo::command(&[
         "package",
         "--allow-dirty",
