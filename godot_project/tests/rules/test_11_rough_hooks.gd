@@ -29,6 +29,19 @@ func test_any_hook_may_free_its_agent():
 		await _survives(hook, "..", func(node): node.free())
 
 
+func test_the_exit_of_a_deleted_state_may_free_its_machine_or_agent():
+	for victim in [".", ".."]:
+		run("Doomed(Inner) Next", FullProbe)
+		var ids := machine.find_children("*", "", true, false).map(func(node): return node.get_instance_id())
+		var node := machine.get_node(victim)
+		once("Doomed", "exit", func(): node.free())
+		journal.clear()
+		state("Doomed").queue_free()
+		await process_frames(3)
+		check_journal("-Inner -Doomed")
+		check(not ids.any(is_instance_id_valid), "all is freed with " + victim)
+
+
 func test_a_hook_may_free_machines_that_have_not_ticked_yet():
 	run("A", FullProbe)
 	var doomed := begin(make("Doomed", FullProbe))

@@ -140,7 +140,7 @@ pub(crate) fn validate(machine: InstanceId) -> Vec<String> {
         return Vec::new();
     };
     let board = settings.blackboard.as_ref().and_then(|object| crate::board::Board::of(object.instance_id()));
-    let scan = scan(&node, &settings, None);
+    let scan = scan(&node, &settings);
     let findings = findings(
         &scan.compiled,
         &settings,

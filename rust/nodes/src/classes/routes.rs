@@ -34,7 +34,7 @@ pub(super) fn add_transition(
             return Some(End::Nothing);
         }
         has_only_nodes.then(|| find_state_node(&machine, &name)).flatten().map(End::Node).or_else(|| {
-            let scan: &Scan = scanned.get_or_insert_with(|| scan(&machine, &settings, None));
+            let scan: &Scan = scanned.get_or_insert_with(|| scan(&machine, &settings));
             let state = scan
                 .compiled
                 .chart

@@ -30,7 +30,7 @@ pub(super) struct Call<'a> {
 impl Survey {
     /// A machine as its nodes are now.
     pub(super) fn of(machine: &Gd<Node>) -> Self {
-        Self::with_scan(machine, scan(machine, &settings_of(machine.instance_id()), None))
+        Self::with_scan(machine, scan(machine, &settings_of(machine.instance_id())))
     }
 
     pub(super) fn with_scan(machine: &Gd<Node>, scan: Scan) -> Self {

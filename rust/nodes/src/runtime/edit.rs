@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use state_machine_core::{StateId, TransitionId};
 
 use super::{Parts, Runtime, Site};
+use crate::ffi::cast;
 use crate::report;
 use crate::scan::{Finding, Scan, Severity, scan};
 use crate::world::Membership;
@@ -21,8 +22,6 @@ pub(super) struct Edit {
     is_suspect: bool,
     is_outdated: bool,
     is_urgent: bool,
-    /// A state that is being freed, and is still in the tree.
-    doomed: Option<InstanceId>,
 }
 
 impl Runtime {
@@ -47,8 +46,13 @@ impl Runtime {
 
     pub(crate) fn state_freed(self: &Rc<Self>, node: InstanceId, state: StateId) {
         self.outdate();
-        if self.is_active(state) {
-            self.edit.set(Edit { doomed: Some(node), ..self.edit.get() });
+        if self.is_active(state) && !self.is_retired.get() {
+            // Left in place, the node would be freed a second time if its `_exit` freed the machine or the agent.
+            if let Some((node, mut parent)) =
+                cast::node::<Node>(node).and_then(|node| Some(node.clone()).zip(node.get_parent()))
+            {
+                self.parts().core.without_settling(|| parent.remove_child(&node));
+            }
             self.prepare();
         }
     }
@@ -90,7 +94,7 @@ impl Runtime {
         let is_asleep = old.core.is_suspended() && old.core.is_running();
         let Some(node) = self.node().filter(|_| (edit.is_suspect || edit.is_outdated) && !is_asleep) else { return };
         self.edit.take();
-        let new = scan(node, &self.settings.borrow(), edit.doomed);
+        let new = scan(node, &self.settings.borrow());
         if Rc::ptr_eq(&new.compiled, old.compiled()) && new.nodes == old.scan.nodes {
             return;
         }

@@ -198,7 +198,7 @@ impl Runtime {
         }
         let settings = take_settings(id)?;
         let node = cast::node(id)?;
-        let scan = scan(&node, &settings, None);
+        let scan = scan(&node, &settings);
         let core = Core::new(std::sync::Arc::clone(&scan.compiled.chart));
         core.set_suspended(true);
         let runtime = Rc::new_cyclic(|me| Self {

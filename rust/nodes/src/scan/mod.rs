@@ -52,9 +52,9 @@ impl Charts {
     }
 }
 
-/// Reads a machine as it is now, leaving out the node `doomed`. It works in the editor and outside the tree.
-pub(crate) fn scan(machine: &Gd<Node>, settings: &MachineSettings, doomed: Option<InstanceId>) -> Scan {
-    let (outline, nodes) = Outline::of(machine, settings, doomed);
+/// Reads a machine as it is now. It works in the editor and outside the tree.
+pub(crate) fn scan(machine: &Gd<Node>, settings: &MachineSettings) -> Scan {
+    let (outline, nodes) = Outline::of(machine, settings);
     let compiled = match world() {
         Some(world) => world.charts.compile(outline),
         None => Rc::new(assemble::compile(&outline)),

@@ -91,15 +91,14 @@ impl Found {
 struct Walk {
     items: Vec<Item>,
     nodes: Vec<Found>,
-    doomed: Option<InstanceId>,
 }
 
 impl Outline {
-    pub(super) fn of(machine: &Gd<Node>, settings: &MachineSettings, doomed: Option<InstanceId>) -> (Self, Vec<Found>) {
+    pub(super) fn of(machine: &Gd<Node>, settings: &MachineSettings) -> (Self, Vec<Found>) {
         let count = machine.get_child_count() as usize;
-        let mut walk = Walk { items: Vec::with_capacity(count), nodes: Vec::with_capacity(count), doomed };
+        let mut walk = Walk { items: Vec::with_capacity(count), nodes: Vec::with_capacity(count) };
         walk.children(machine, None, 1);
-        let Walk { mut items, nodes, .. } = walk;
+        let Walk { mut items, nodes } = walk;
         let mut initial = unresolved(settings.initial_state);
         let mut index = None;
         for link in items.iter_mut().map(|item| &mut item.link).chain([&mut initial]) {
@@ -122,9 +121,6 @@ impl Walk {
     fn children(&mut self, node: &Gd<Node>, parent: Option<usize>, level: usize) {
         for child in (0..node.get_child_count()).filter_map(|index| node.get_child(index)) {
             let id = child.instance_id_unchecked();
-            if Some(id) == self.doomed {
-                continue;
-            }
             if cast::is::<State>(&child) {
                 self.state(&child, parent, level);
             } else if cast::is::<StateTransition>(&child) {
