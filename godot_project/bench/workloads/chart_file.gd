@@ -1,14 +1,8 @@
 extends "res://bench/workload.gd"
-## States from a chart file, with no State nodes.
-
-const PATH: String = "user://bench.scxml"
+## Eight states from a chart file that ships with the game, with no State nodes.
 
 
-func build_machine(states: int) -> Node:
-	var text := '<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0">'
-	for state_name in state_names(states):
-		text += '<state id="%s"><transition event="go" target="Last"/></state>' % state_name
-	FileAccess.open(PATH, FileAccess.WRITE).store_string(text + "</scxml>")
+func build_machine(_states: int) -> Node:
 	var machine := StateMachine.new()
-	machine.chart_file = PATH
+	machine.chart_file = "res://bench/workloads/eight_states.scxml"
 	return machine

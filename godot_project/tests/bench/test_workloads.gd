@@ -23,7 +23,7 @@ func test_the_other_workloads_run():
 		check((await _measure(workload, "frames")).has("ns"), workload)
 	for workload in ["handwritten", "save_rust"]:
 		check((await _measure(workload, "operations")).ns > 0, workload)
-	for workload in ["handwritten", "scripted", "rust", "chart_file"]:
+	for workload in ["handwritten", "scripted", "rust", "chart_file", "new_chart_file"]:
 		check((await _measure(workload, "spawn")).ns > 0, workload)
 
 

@@ -12,7 +12,7 @@ use godot::prelude::*;
 
 use crate::classes::Ticker;
 use crate::ffi::call::prefetch;
-use crate::runtime::{Runtime, allocation};
+use crate::runtime::{Runtime, Solo, allocation};
 use crate::world::{World, world};
 
 /// A machine with this as its next tick is not visited.
@@ -49,6 +49,8 @@ pub(crate) struct Lane {
     seats: RefCell<Vec<Occupant>>,
     /// For each block, a tick that none of its seats wakes before.
     earliest: RefCell<Vec<u64>>,
+    /// By seat. A pass takes them out, so that it needs no borrow or clone for each.
+    solos: RefCell<Vec<Option<Solo>>>,
     vacant: Cell<usize>,
     checked: Cell<usize>,
 }
@@ -81,6 +83,7 @@ impl Scheduler {
 
     pub(crate) fn clear(&self) {
         for lane in self.lanes.take() {
+            lane.solos.take();
             lane.seats.take();
         }
     }
@@ -100,6 +103,7 @@ pub(crate) fn run_pass(mut ticker: Gd<Node>, frame: Frame, delta: f64) {
         world.forget_freed_elsewhere();
         world.boards.age(delta, || ticker.get_tree().is_paused());
     }
+    world.hooks.forget_scripts();
     lane.pass(&world, delta);
 }
 
@@ -114,6 +118,7 @@ impl Lane {
             cursor: Cell::new(usize::MAX),
             seats: RefCell::default(),
             earliest: RefCell::default(),
+            solos: RefCell::default(),
             vacant: Cell::new(0),
             checked: Cell::new(0),
         }
@@ -159,8 +164,10 @@ impl Lane {
         let count = self.seats.borrow().len();
         let _rest = Rest(&self.cursor);
         match self.frame {
-            Frame::Physics => self.visit_due(tick, count, |runtime| runtime.physics_frame(tick)),
-            Frame::Process => self.visit_due(tick, count, |runtime| runtime.process_frame(delta)),
+            Frame::Physics => self.physics_pass(tick, count),
+            Frame::Process => self.each_waking_seat(tick, count, |index| {
+                self.due(index, tick).inspect(|runtime| runtime.process_frame(delta));
+            }),
         }
         self.cursor.set(usize::MAX);
         self.check_priorities(world);
@@ -169,19 +176,41 @@ impl Lane {
         }
     }
 
+    #[inline(never)]
+    fn physics_pass(&self, tick: u64, count: usize) {
+        let (mut solos, vacant) = (self.solos.take(), self.vacant.get());
+        solos.resize_with(count + 2 * LOOKAHEAD, || None);
+        let by_seat = solos.as_mut_slice();
+        self.each_waking_seat(tick, count, |index| {
+            let ahead = &mut by_seat[index..index + 2 * LOOKAHEAD + 1];
+            ahead[2 * LOOKAHEAD].as_ref().inspect(|far| far.warm_up());
+            ahead[LOOKAHEAD].as_ref().inspect(|near| near.warm_up_state());
+            if !ahead[0].as_ref().is_some_and(|solo| solo.tick(tick)) {
+                self.visit_in_full(index, tick, &mut ahead[0]);
+            }
+        });
+        // Otherwise they would keep alive a machine that left during the pass.
+        if self.vacant.get() == vacant {
+            self.solos.replace(solos);
+        }
+    }
+
+    #[inline(never)]
+    fn visit_in_full(&self, index: usize, tick: u64, solo: &mut Option<Solo>) {
+        *solo = self.due(index, tick).inspect(|runtime| runtime.physics_frame(tick)).and_then(Solo::of);
+    }
+
+    /// Visits each seat of the blocks that are not all asleep.
     #[inline]
-    fn visit_due(&self, tick: u64, count: usize, visit: impl Fn(&Rc<Runtime>)) {
+    fn each_waking_seat(&self, tick: u64, count: usize, mut visit: impl FnMut(usize)) {
         for block in 0..count.div_ceil(BLOCK) {
             if self.earliest.borrow()[block] > tick {
                 continue;
             }
             let seats = block * BLOCK..count.min((block + 1) * BLOCK);
             for index in seats.clone() {
-                let seat = self.due(index, tick);
-                if let Some(runtime) = seat {
-                    self.cursor.set(index);
-                    visit(&runtime);
-                }
+                self.cursor.set(index);
+                visit(index);
             }
             let all = self.seats.borrow();
             let mut wakes = all[seats.start..].iter().take(BLOCK).map(|seat| seat.wake);
@@ -219,6 +248,7 @@ impl Lane {
     }
 
     fn close_ranks(&self) {
+        self.solos.take();
         let mut seats = self.seats.borrow_mut();
         seats.retain(|seat| seat.runtime.is_some());
         for (index, runtime) in seats.iter().flat_map(|seat| &seat.runtime).enumerate() {
@@ -268,8 +298,9 @@ impl Seat {
         self.set_wake(ASLEEP);
         if let Some(lane) = self.lane.take() {
             lane.vacant.set(lane.vacant.get() + 1);
-            let _runtime =
-                lane.seats.borrow_mut().get_mut(self.index.get() as usize).and_then(|seat| seat.runtime.take());
+            let index = self.index.get() as usize;
+            let _solo = lane.solos.borrow_mut().get_mut(index).and_then(Option::take);
+            let _runtime = lane.seats.borrow_mut().get_mut(index).and_then(|seat| seat.runtime.take());
         }
     }
 

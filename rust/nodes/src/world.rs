@@ -16,7 +16,7 @@ use crate::ffi::call::Emitter;
 use crate::ffi::cast::Kinships;
 use crate::name::EventNames;
 use crate::relay::Relay;
-use crate::runtime::{HookNames, Runtime};
+use crate::runtime::{Runtime, ScriptHooks};
 use crate::rust::SharedStates;
 use crate::scan::Charts;
 use crate::scheduler::Scheduler;
@@ -61,12 +61,13 @@ pub(crate) struct World {
     pub(crate) relay: Relay,
     pub(crate) scheduler: Scheduler,
     pub(crate) shared_states: SharedStates,
-    pub(crate) hooks: HookNames,
+    pub(crate) hooks: ScriptHooks,
     pub(crate) signals: Signals,
     pub(crate) events: EventNames,
     pub(crate) emitter: Emitter,
     pub(crate) kinships: Kinships,
     pub(crate) nil: Variant,
+    pub(crate) ready_signal: StringName,
     pub(crate) warnings_method: StringName,
     pub(crate) has_started_a_machine: Cell<bool>,
 }
@@ -92,7 +93,7 @@ fn create() -> Option<Rc<World>> {
         relay: Relay::default(),
         scheduler: Scheduler::default(),
         shared_states: SharedStates::default(),
-        hooks: HookNames::new(),
+        hooks: ScriptHooks::new(),
         signals: Signals {
             entered: signal("entered"),
             exited: signal("exited"),
@@ -108,6 +109,7 @@ fn create() -> Option<Rc<World>> {
         emitter: Emitter::new(),
         kinships: Kinships::default(),
         nil: Variant::nil(),
+        ready_signal: "ready".into(),
         warnings_method: "_get_configuration_warnings".into(),
         has_started_a_machine: Cell::new(false),
     });

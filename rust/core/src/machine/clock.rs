@@ -187,6 +187,18 @@ impl<D: Clone> Machine<D> {
         self.visit_active(host, entries, |host, state| host.update(self, state, delta));
     }
 
+    /// A quicker [`tick`](Self::tick), for a caller that knows it has nothing to do but update one active state: the
+    /// machine is idle, with no [work](Self::has_work), no guard to poll and no timer due.
+    #[inline]
+    pub fn tick_alone(&self, host: &mut impl Host<D>, state: StateId, span: Time, delta: f64) {
+        let _busy = self.occupy();
+        self.now.set(self.now() + span);
+        host.update(self, state, delta);
+        if self.pending.get() {
+            self.run_to_completion(host);
+        }
+    }
+
     /// The part of a tick before the updates. False if there are to be none.
     #[inline(never)]
     fn catch_up(&self, host: &mut impl Host<D>, span: Time) -> bool {

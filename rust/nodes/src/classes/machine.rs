@@ -9,6 +9,7 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use super::{StateBlackboard, StateMachine};
 use crate::ffi::cast;
 use crate::ffi::node::{NodeClass, Shelf};
+use crate::ffi::tree::NodeId;
 use crate::runtime::{Runtime, default_agent, findings};
 use crate::rust::Plan;
 use crate::scan::scan;
@@ -22,8 +23,9 @@ pub(crate) struct MachineSettings {
     pub(crate) autostart: bool,
     pub(crate) auto_advance: bool,
     pub(crate) time_scale: f64,
-    pub(crate) initial_values: Option<AnyDictionary>,
-    pub(crate) renamed_states: Option<AnyDictionary>,
+    // Boxed, because gdext's dictionaries are large and most machines have neither.
+    pub(crate) initial_values: Option<Box<AnyDictionary>>,
+    pub(crate) renamed_states: Option<Box<AnyDictionary>>,
     pub(crate) chart_file: GString,
     pub(crate) plan: Option<Arc<Plan>>,
     pub(crate) blackboard: Option<Gd<StateBlackboard>>,
@@ -151,8 +153,8 @@ pub(crate) fn validate(machine: InstanceId) -> Vec<String> {
 }
 
 impl NodeClass for StateMachine {
-    fn notified(this: InstanceId, what: NodeNotification) {
-        if super::is_editor() { super::notified_in_editor(this, what) } else { notified(this, what) }
+    fn notified(this: NodeId, what: NodeNotification) {
+        if super::is_editor() { super::notified_in_editor(this.id(), what) } else { notified(this.id(), what) }
     }
 
     fn shape_property(this: &Gd<Node>, property: &mut PropertyInfo) {

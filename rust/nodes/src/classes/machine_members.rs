@@ -26,10 +26,11 @@ fn setting<R: Default>(machine: InstanceId, read: impl FnOnce(&mut MachineSettin
 
 fn dictionary(
     machine: InstanceId,
-    field: impl FnOnce(&mut MachineSettings) -> &mut Option<AnyDictionary>,
+    field: impl FnOnce(&mut MachineSettings) -> &mut Option<Box<AnyDictionary>>,
 ) -> AnyDictionary {
     let empty = || VarDictionary::new().upcast_any_dictionary();
-    with_settings(machine, |settings| field(settings).get_or_insert_with(empty).clone()).unwrap_or_else(empty)
+    with_settings(machine, |settings| AnyDictionary::clone(field(settings).get_or_insert_with(|| Box::new(empty()))))
+        .unwrap_or_else(empty)
 }
 
 pub(super) fn register() {
@@ -206,13 +207,13 @@ fn register_accessors() {
             dictionary(this, |settings| &mut settings.initial_values)
         }
         fn set_initial_values(this, values: AnyDictionary) {
-            edit(this, |settings| settings.initial_values.replace(values), |_| {});
+            edit(this, |settings| settings.initial_values.replace(Box::new(values)), |_| {});
         }
         fn get_renamed_states(this) -> AnyDictionary {
             dictionary(this, |settings| &mut settings.renamed_states)
         }
         fn set_renamed_states(this, names: AnyDictionary) {
-            edit(this, |settings| settings.renamed_states.replace(names), |_| {});
+            edit(this, |settings| settings.renamed_states.replace(Box::new(names)), |_| {});
         }
         fn get_chart_file(this) -> GString {
             setting(this, |settings| settings.chart_file.clone())

@@ -25,6 +25,7 @@ pub(crate) use transition::TransitionSettings;
 
 use crate::ffi::cast;
 pub use crate::ffi::node::{State, StateMachine, StateTransition};
+use crate::ffi::tree::NodeId;
 use crate::runtime::Runtime;
 use crate::world::world;
 use crate::{editor, report};
@@ -51,12 +52,11 @@ fn runtime_holding(parent: InstanceId) -> Option<std::rc::Rc<Runtime>> {
 }
 
 /// Tells whoever has read a state or a transition that it has changed.
-fn part_changed(part: InstanceId) {
-    let Some(node) = node(part) else { return };
-    if let Some(runtime) = node.get_parent().and_then(|parent| runtime_holding(parent.instance_id())) {
+fn part_changed(part: NodeId) {
+    if let Some(runtime) = part.parent().and_then(|parent| runtime_holding(parent.id())) {
         runtime.outdate();
-    } else if world().is_some_and(|world| world.is_editor) {
-        editor::tree_changed(&node);
+    } else if is_editor() && world().is_some() {
+        node(part.id()).iter().for_each(editor::tree_changed);
     }
 }
 
@@ -65,16 +65,11 @@ fn may_edit(part: &Gd<Node>) -> bool {
     !part.is_inside_tree() || crate::world::main_thread(part.instance_id()).is_some()
 }
 
-fn check_parent(part: InstanceId, what: &str) {
-    let is_fit = |parent: Gd<Node>| {
-        runtime_holding(parent.instance_id()).is_some()
-            || cast::is::<StateMachine>(&parent)
-            || cast::is::<State>(&parent)
-    };
-    if !node(part).and_then(|part| part.get_parent()).is_some_and(is_fit) {
+fn check_parent(part: NodeId, what: &str) {
+    if !part.parent().is_some_and(|parent| parent.is::<StateMachine>() || parent.is::<State>()) {
         let (machine, state) = (StateMachine::class_id(), State::class_id());
         report::error(
-            part,
+            part.id(),
             format!(
                 "this {what} is outside a machine, and does nothing. Make it a child of a {machine} or of a {state}."
             ),

@@ -41,7 +41,7 @@ pub(super) fn add_transition(
                 .find(&name)
                 .map_err(|error| report::error(id, format!("add_transition() failed: {error}")))
                 .ok()?;
-            let node = scan.state_node(state).and_then(|found| Gd::try_from_instance_id(found.id).ok());
+            let node = scan.state_node(state).and_then(|found| Gd::try_from_instance_id(found.id()).ok());
             Some(node.map_or_else(
                 || End::Path(StringName::from(&format!("/{}", scan.compiled.chart.path(state)))),
                 End::Node,

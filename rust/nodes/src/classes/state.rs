@@ -14,6 +14,7 @@ use super::members::{alive, exported, hint, id_of, read_only};
 use super::{State, StateBlackboard, StateMachine, machine_above, part_changed};
 use crate::ffi::class::register_hook;
 use crate::ffi::node::{NodeClass, Shelf};
+use crate::ffi::tree::NodeId;
 use crate::runtime::{self, Payload, Runtime};
 use crate::rust::registry;
 use crate::world::{self, world};
@@ -40,9 +41,9 @@ impl StateSettings {
 }
 
 fn edit(id: InstanceId, change: impl FnOnce(&mut StateSettings)) {
-    if super::node(id).is_some_and(|state| super::may_edit(&state)) {
+    if let Some(state) = super::node(id).filter(super::may_edit) {
         change(SETTINGS.lock().entry(id).or_default());
-        part_changed(id);
+        part_changed(NodeId::of(&state));
     }
 }
 
@@ -108,8 +109,8 @@ impl State {
 }
 
 impl NodeClass for State {
-    fn notified(this: InstanceId, what: NodeNotification) {
-        if super::is_editor() { super::notified_in_editor(this, what) } else { notified(this, what) }
+    fn notified(this: NodeId, what: NodeNotification) {
+        if super::is_editor() { super::notified_in_editor(this.id(), what) } else { notified(this, what) }
     }
 
     fn shape_property(this: &Gd<Node>, property: &mut PropertyInfo) {
@@ -121,9 +122,9 @@ impl NodeClass for State {
     }
 }
 
-fn notified(this: InstanceId, what: NodeNotification) {
+fn notified(this: NodeId, what: NodeNotification) {
     use NodeNotification as N;
-    let member = || world().and_then(|world| world.membership(this));
+    let member = || world().and_then(|world| world.membership(this.id()));
     match what {
         N::PARENTED | N::PATH_RENAMED => part_changed(this),
         N::READY => super::check_parent(this, "state"),
@@ -133,8 +134,8 @@ fn notified(this: InstanceId, what: NodeNotification) {
         }
         N::CHILD_ORDER_CHANGED => drop(member().inspect(|(runtime, _)| runtime.children_changed())),
         N::PREDELETE => {
-            member().inspect(|(runtime, state)| runtime.state_freed(this, *state));
-            world::forget(this);
+            member().inspect(|(runtime, state)| runtime.state_freed(this.id(), *state));
+            world::forget(this.id());
         }
         _ => {}
     }

@@ -7,6 +7,7 @@ use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags};
 use super::members::{alive, exported, hint, id_of, variable};
 use super::{State, StateTransition, part_changed};
 use crate::ffi::node::{NodeClass, Shelf};
+use crate::ffi::tree::NodeId;
 use crate::{editor, report};
 
 #[derive(Clone, Default)]
@@ -38,15 +39,15 @@ impl TransitionSettings {
 }
 
 fn edit<R>(id: InstanceId, change: impl FnOnce(&mut TransitionSettings) -> R) {
-    if super::node(id).is_some_and(|transition| super::may_edit(&transition)) {
+    if let Some(transition) = super::node(id).filter(super::may_edit) {
         let _replaced = change(SETTINGS.lock().entry(id).or_default());
-        part_changed(id);
+        part_changed(NodeId::of(&transition));
     }
 }
 
 impl NodeClass for StateTransition {
-    fn notified(this: InstanceId, what: NodeNotification) {
-        if super::is_editor() { super::notified_in_editor(this, what) } else { notified(this, what) }
+    fn notified(this: NodeId, what: NodeNotification) {
+        if super::is_editor() { super::notified_in_editor(this.id(), what) } else { notified(this, what) }
     }
 
     fn shape_property(this: &Gd<Node>, property: &mut PropertyInfo) {
@@ -58,7 +59,7 @@ impl NodeClass for StateTransition {
     }
 }
 
-fn notified(this: InstanceId, what: NodeNotification) {
+fn notified(this: NodeId, what: NodeNotification) {
     match what {
         NodeNotification::PARENTED | NodeNotification::UNPARENTED => part_changed(this),
         NodeNotification::READY => super::check_parent(this, "transition"),

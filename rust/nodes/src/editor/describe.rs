@@ -136,7 +136,7 @@ fn transition(survey: &Survey, id: TransitionId) -> VarDictionary {
         "guard" => transition.guard.map_or("", |guard| chart[guard].source.text.as_str()),
         "delay" => transition.delay.seconds(),
         "actions" => &texts(actions(chart, &transition.actions)),
-        "node" => survey.scan.transition_node(id).map_or(0, |found| found.id.to_i64()),
+        "node" => survey.scan.transition_node(id).map_or(0, |found| found.id().to_i64()),
     }
 }
 

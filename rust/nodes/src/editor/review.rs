@@ -19,7 +19,7 @@ use crate::scan::{Finding, Scan, Severity};
 pub(crate) fn lints(scan: &Scan) -> Vec<Finding> {
     let (compiled, chart) = (&scan.compiled, &*scan.compiled.chart);
     let is_gated = |&state: &StateId| {
-        let node = scan.state_node(state).and_then(|found| Gd::<Node>::try_from_instance_id(found.id).ok());
+        let node = scan.state_node(state).and_then(|found| Gd::<Node>::try_from_instance_id(found.id()).ok());
         let mut hooks = compiled.states[state.index()].rust.iter().map(|rust| rust.hooks());
         node.is_some_and(|node| node.has_method("_can_enter") || node.has_method("_can_exit"))
             || hooks.any(|hooks| hooks.has(Hook::CanEnter) || hooks.has(Hook::CanExit))
@@ -122,8 +122,11 @@ impl Review<'_> {
     fn aimless_transitions(&self) -> Vec<Problem> {
         let chart = self.survey.chart();
         let is_unheard = |id: TransitionId| {
-            let node =
-                self.survey.scan.transition_node(id).and_then(|found| Gd::<Node>::try_from_instance_id(found.id).ok());
+            let node = self
+                .survey
+                .scan
+                .transition_node(id)
+                .and_then(|found| Gd::<Node>::try_from_instance_id(found.id()).ok());
             node.is_some_and(|node| node.get_signal_connection_list("taken").is_empty())
         };
         let aimless =

@@ -50,7 +50,7 @@ impl Survey {
         if state == StateId::ROOT {
             return Some(self.machine.clone());
         }
-        Gd::try_from_instance_id(self.scan.state_node(state)?.id).ok()
+        Gd::try_from_instance_id(self.scan.state_node(state)?.id()).ok()
     }
 
     pub(super) fn calls(&self) -> Vec<Call<'_>> {

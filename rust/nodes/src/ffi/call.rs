@@ -2,6 +2,10 @@
 //!
 //! Objects are passed by id and looked up at the last moment, since any hook may have freed them.
 
+use std::ffi::c_void;
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicPtr, Ordering};
+
 use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 use godot::private::{Storage, as_storage};
@@ -45,29 +49,43 @@ pub(crate) fn script<const N: usize>(
     })
 }
 
+/// A method of one of the engine's classes.
+pub(super) struct Bind(AtomicPtr<c_void>);
+
+impl Bind {
+    /// `hash` is the method's signature in the extension API, which the engine keeps answering to.
+    pub(super) fn new(class: &str, method: &str, hash: i64) -> Self {
+        let (class, method) = (StringName::from(class), StringName::from(method));
+        // SAFETY: both names outlive the call.
+        let bind = unsafe { interface_fn!(classdb_get_method_bind)(class.string_sys(), method.string_sys(), hash) };
+        Self(AtomicPtr::new(bind.cast_mut().cast()))
+    }
+
+    #[inline]
+    pub(super) fn get(&self) -> Option<sys::GDExtensionMethodBindPtr> {
+        NonNull::new(self.0.load(Ordering::Relaxed)).map(|bind| bind.as_ptr().cast_const().cast())
+    }
+}
+
 /// `Object.emit_signal`.
-pub(crate) struct Emitter(sys::GDExtensionMethodBindPtr);
+pub(crate) struct Emitter(Bind);
 
 impl Emitter {
     pub(crate) fn new() -> Self {
-        /// The method's signature in the extension API, which the engine keeps answering to.
-        const HASH: i64 = 4_047_867_050;
-        let (class, method) = (StringName::from("Object"), StringName::from("emit_signal"));
-        // SAFETY: both names outlive the call.
-        Self(unsafe { interface_fn!(classdb_get_method_bind)(class.string_sys(), method.string_sys(), HASH) })
+        Self(Bind::new("Object", "emit_signal", 4_047_867_050))
     }
 
     /// Emits the signal that is named by the first of `arguments`, unless the object is gone.
     #[inline]
     pub(crate) fn emit<const N: usize>(&self, object: InstanceId, arguments: [&Variant; N]) {
-        let Some(object) = pointer(object).filter(|_| !self.0.is_null()) else { return };
+        let Some((method, object)) = self.0.get().zip(pointer(object)) else { return };
         let arguments = arguments.map(Variant::var_sys);
         // SAFETY: the method is Object's and the object is alive. The arguments outlive the call, the engine checks
         // their number and types, and it always writes the result.
         unsafe {
             Variant::new_with_var_uninit(|result| {
                 let call = interface_fn!(object_method_bind_call);
-                call(self.0, object, arguments.as_ptr(), N as i64, result, std::ptr::null_mut());
+                call(method, object, arguments.as_ptr(), N as i64, result, std::ptr::null_mut());
             });
         }
     }

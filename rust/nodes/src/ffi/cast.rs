@@ -16,7 +16,14 @@ pub(crate) struct Kinships(RefCell<FxHashMap<(usize, TypeId), (StringName, bool)
 
 /// The node with this id, if it is alive and is a `T`.
 pub(crate) fn node<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
-    let Some(world) = world() else { return Gd::try_from_instance_id(id).ok() };
+    let object = kin::<T>(id)?;
+    // SAFETY: the object is alive and is a `T`, and a node has no count of references to keep.
+    unsafe { Gd::from_sys_init_opt(|result| result.cast::<sys::GDExtensionObjectPtr>().write(object)) }
+}
+
+/// The object with this id, if it is alive and is a `T`.
+pub(super) fn kin<T: Inherits<Node>>(id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
+    let Some(world) = world() else { return Gd::<T>::try_from_instance_id(id).ok().map(|node| node.obj_sys()) };
     let object = pointer(id)?;
     // SAFETY: the object is alive, and for one that is, the engine always writes the name.
     let class = unsafe {
@@ -31,11 +38,9 @@ pub(crate) fn node<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
         world.kinships.0.borrow_mut().insert(key, (class, is_kin));
         is_kin
     });
-    // SAFETY: the object is alive and is a `T`, and a node has no count of references to keep.
-    is_kin
-        .then(|| unsafe { Gd::from_sys_init_opt(|result| result.cast::<sys::GDExtensionObjectPtr>().write(object)) })?
+    is_kin.then_some(object)
 }
 
 pub(crate) fn is<T: Inherits<Node>>(object: &Gd<Node>) -> bool {
-    node::<T>(object.instance_id_unchecked()).is_some()
+    kin::<T>(object.instance_id_unchecked()).is_some()
 }

@@ -8,4 +8,5 @@ pub(crate) mod call;
 pub(crate) mod cast;
 pub(crate) mod class;
 pub(crate) mod node;
+pub(crate) mod tree;
 pub(crate) mod variant;

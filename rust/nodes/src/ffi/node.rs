@@ -21,11 +21,12 @@ use godot_core::meta::ParamTuple;
 use super::call::identity;
 use super::cast;
 use super::class::Receiver;
+use super::tree::NodeId;
 use crate::world::world;
 
 /// What the engine asks of a node class.
 pub(crate) trait NodeClass: Inherits<Node> + Bounds<Declarer = bounds::DeclEngine> {
-    fn notified(this: InstanceId, what: NodeNotification);
+    fn notified(this: NodeId, what: NodeNotification);
     /// May change a property's usage and hint.
     fn shape_property(this: &Gd<Node>, property: &mut PropertyInfo);
     /// The node is gone, or the library is about to be.
@@ -117,13 +118,19 @@ impl<T> Shelf<T> {
     }
 }
 
+/// A class's name and its base's, which gdext keeps alive, and otherwise looks up under a global lock.
+type Names = [sys::GDExtensionConstStringNamePtr; 2];
+
 pub(crate) fn register<C: NodeClass>() {
+    let names: &mut Names = Box::leak(Box::new([C::class_id().string_sys(), Node::class_id().string_sys()]));
+    let [class, base] = *names;
     // SAFETY: all zeros is "no callback" or "false" in each field, and the engine copies the struct. Each callback
     // takes the instance to be the object itself, which is what `create` and `recreate` make it.
     unsafe {
         let info = sys::GDExtensionClassCreationInfo4 {
             is_exposed: 1,
-            create_instance_func: Some(create::<C>),
+            class_userdata: std::ptr::from_mut(names).cast(),
+            create_instance_func: Some(create),
             recreate_instance_func: Some(recreate),
             free_instance_func: Some(free::<C>),
             notification_func: Some(notification::<C>),
@@ -131,7 +138,6 @@ pub(crate) fn register<C: NodeClass>() {
             validate_property_func: Some(validate_property::<C>),
             ..std::mem::zeroed()
         };
-        let (class, base) = (C::class_id().string_sys(), Node::class_id().string_sys());
         interface_fn!(classdb_register_extension_class4)(sys::get_library(), class, base, &raw const info);
     }
 }
@@ -158,14 +164,15 @@ fn contain(code: impl FnOnce()) {
     std::panic::catch_unwind(AssertUnwindSafe(code)).ok();
 }
 
-unsafe extern "C" fn create<C: NodeClass>(_: *mut c_void, notify: sys::GDExtensionBool) -> sys::GDExtensionObjectPtr {
-    // SAFETY: the engine makes a plain Node, which is then declared a `C` before anything else sees it.
+unsafe extern "C" fn create(names: *mut c_void, notify: sys::GDExtensionBool) -> sys::GDExtensionObjectPtr {
+    // SAFETY: the engine passes back the class's names. It makes a plain Node, which is then declared one of that
+    // class before anything else sees it.
     unsafe {
-        let object = interface_fn!(classdb_construct_object2)(Node::class_id().string_sys());
-        interface_fn!(object_set_instance)(object, C::class_id().string_sys(), object.cast());
-        if notify != 0 {
-            let node = Gd::<Node>::from_sys_init_opt(|result| result.cast::<sys::GDExtensionObjectPtr>().write(object));
-            contain(|| node.into_iter().for_each(|mut node| node.notify(NodeNotification::POSTINITIALIZE)));
+        let [class, base] = *names.cast::<Names>();
+        let object = interface_fn!(classdb_construct_object2)(base);
+        interface_fn!(object_set_instance)(object, class, object.cast());
+        if let Some(node) = NodeId::at(object).filter(|_| notify != 0) {
+            node.notify(NodeNotification::POSTINITIALIZE);
         }
         object
     }
@@ -186,7 +193,9 @@ unsafe extern "C" fn notification<C: NodeClass>(
     _: sys::GDExtensionBool,
 ) {
     // SAFETY: the engine notifies only a live object.
-    contain(|| C::notified(unsafe { InstanceId::of::<C>(instance) }, what.into()));
+    if let Some(node) = unsafe { NodeId::at(instance.cast()) } {
+        contain(|| C::notified(node, what.into()));
+    }
 }
 
 unsafe extern "C" fn validate_property<C: NodeClass>(

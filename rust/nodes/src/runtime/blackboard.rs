@@ -16,7 +16,7 @@ impl Runtime {
             self.settings.borrow().blackboard.is_some() || values.as_ref().is_some_and(|values| !values.is_empty());
         let is_again = self.has_run.replace(true);
         match is_needed.then(|| self.board()).flatten() {
-            Some(board) if is_again && board.is_owned_by(self) => board.reset(values.as_ref()),
+            Some(board) if is_again && board.is_owned_by(self) => board.reset(values.as_deref()),
             Some(board) => values.iter().for_each(|values| board.fill(values)),
             None => {}
         }

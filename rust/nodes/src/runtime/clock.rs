@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use state_machine_core::Time;
 
-use super::{Hook, Hooks, Runtime, Site};
+use super::{Core, Hook, Hooks, Runtime, Site};
+use crate::ffi::tree::NodeId;
 use crate::report;
 use crate::scheduler::{ASLEEP, AWAKE, Frame, Lane, Seat};
 
@@ -20,9 +21,8 @@ impl Runtime {
     }
 
     pub(crate) fn priority(&self, frame: Frame) -> i32 {
-        self.node().map_or(0, |node| {
-            if frame == Frame::Physics { node.get_physics_process_priority() } else { node.get_process_priority() }
-        })
+        let node = NodeId::of(&self.node);
+        if frame == Frame::Physics { node.physics_priority() } else { node.process_priority() }
     }
 
     /// Takes a seat in the lane for the node's priority, unless it has one there.
@@ -85,8 +85,8 @@ impl Runtime {
     }
 
     pub(crate) fn process_mode_changed(&self) {
-        if let Some(node) = self.node().filter(|_| self.is_in_tree.get()) {
-            self.can_process.set(node.can_process());
+        if self.is_in_tree.get() {
+            self.can_process.set(NodeId::of(&self.node).can_process());
             self.retime();
         }
     }
@@ -97,32 +97,43 @@ impl Runtime {
         let parts = self.parts.borrow();
         let core = &parts.core;
         self.touched.set(core.is_busy());
+        self.solo_ends.take();
         if core.is_busy() {
             return;
         }
         let hooks = core.active().fold(Hooks::default(), |hooks, state| hooks | parts.slots[state.index()].hooks());
         let leaf = &parts.slots[core.current().unwrap_or_default().index()];
         self.addresses.set([std::ptr::from_ref(leaf).addr(), leaf.address.get()]);
-        let is_restless =
-            hooks.has(Hook::PhysicsUpdate) || core.has_work() || self.has_chores.get() || core.is_following();
         self.physics_seat.set_wake(if !self.is_ticking.get() || core.is_suspended() {
             ASLEEP
-        } else if is_restless || self.polls.get() && core.is_running() {
+        } else if hooks.has(Hook::PhysicsUpdate) || self.is_restless(core) {
             AWAKE
         } else if core.next_due() == Time::NEVER || !core.is_running() {
             ASLEEP
         } else {
-            let (wait, step) = (core.next_due() - core.now(), self.step.get().0);
-            let ticks = if step > Time::ZERO {
-                wait.0.div_ceil(step.0)
-            } else if wait > Time::ZERO {
-                ASLEEP
-            } else {
-                0
-            };
-            self.synced.get().saturating_add(ticks.max(1))
+            self.tick_at(core.next_due(), core)
         });
         self.process_seat.set_wake(if hooks.has(Hook::Update) && self.is_processing() { AWAKE } else { ASLEEP });
+    }
+
+    /// Whether each tick has more to do than states' updates and timers.
+    #[inline]
+    pub(super) fn is_restless(&self, core: &Core) -> bool {
+        core.has_work() || self.has_chores.get() || core.is_following() || self.polls.get() && core.is_running()
+    }
+
+    /// The first tick to come that brings the clock to this time.
+    #[inline]
+    pub(super) fn tick_at(&self, time: Time, core: &Core) -> u64 {
+        let (wait, step) = (time - core.now(), self.step.get().0);
+        let ticks = if step > Time::ZERO {
+            wait.0.div_ceil(step.0)
+        } else if wait > Time::ZERO {
+            ASLEEP
+        } else {
+            0
+        };
+        self.synced.get().saturating_add(ticks.max(1))
     }
 
     #[inline]
@@ -153,7 +164,7 @@ impl Runtime {
     }
 
     #[inline(never)]
-    fn after_frame(self: &Rc<Self>) {
+    pub(super) fn after_frame(self: &Rc<Self>) {
         self.check_authority();
         self.tidy();
     }

@@ -164,13 +164,13 @@ impl Runtime {
 fn match_states(old: &Scan, new: &Scan) -> Vec<Option<StateId>> {
     let chart = &new.compiled.chart;
     let by_node: FxHashMap<_, _> =
-        chart.states().filter_map(|state| Some((new.state_node(state)?.id, state))).collect();
+        chart.states().filter_map(|state| Some((new.state_node(state)?.id(), state))).collect();
     let mut states = vec![Some(StateId::ROOT)];
     for state in old.compiled.chart.states().skip(1) {
         let written = &old.compiled.chart[state];
         states.push(match old.compiled.states[state.index()].needs_no_node {
             true => states[written.parent.index()].and_then(|parent| chart.child(parent, &written.name)),
-            false => old.state_node(state).and_then(|found| by_node.get(&found.id)).copied(),
+            false => old.state_node(state).and_then(|found| by_node.get(&found.id())).copied(),
         });
     }
     states
@@ -180,11 +180,11 @@ fn match_states(old: &Scan, new: &Scan) -> Vec<Option<StateId>> {
 fn match_transitions(old: &Scan, new: &Scan, state: impl Fn(StateId) -> Option<StateId>) -> Vec<Option<TransitionId>> {
     let (before, after) = (&old.compiled.chart, &new.compiled.chart);
     let by_node: FxHashMap<_, _> =
-        after.transitions().filter_map(|id| Some((new.transition_node(id)?.id, id))).collect();
+        after.transitions().filter_map(|id| Some((new.transition_node(id)?.id(), id))).collect();
     let matching = |id: TransitionId| {
         let source = state(before[id].source)?;
         if let Some(found) = old.transition_node(id) {
-            return by_node.get(&found.id).copied().filter(|&new| after[new].source == source);
+            return by_node.get(&found.id()).copied().filter(|&new| after[new].source == source);
         }
         let place = before.transitions_of(before[id].source).position(|sibling| sibling == id)?;
         let targets = before[id].targets.iter().map(|&target| state(target));

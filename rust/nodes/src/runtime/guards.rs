@@ -185,7 +185,7 @@ impl<'a> Site<'a> {
     pub(super) fn coded_guard(&self, id: TransitionId) -> bool {
         let transition = &self.parts.compiled().chart[id];
         let code = self.parts.compiled().transitions[id.index()].code.as_ref().filter(|code| code.has_guard());
-        let callable = self.parts.scan.transition_node(id).and_then(|found| Some((found.id, found.guard()?)));
+        let callable = self.parts.scan.transition_node(id).and_then(|found| Some((found.id(), found.guard()?)));
         if transition.is_automatic() && (code.is_some() || callable.is_some()) {
             self.runtime.polls.set(true);
         }

@@ -1,6 +1,5 @@
 //! Answering the interpreter: scripts' hooks, Rust states and signals.
 
-use std::ops::BitOr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
@@ -8,78 +7,10 @@ use godot::classes::InputEvent;
 use godot::prelude::*;
 use state_machine_core::{Dialect, Event, ExprId, Failed, Fault, Host, StateId, TransitionId};
 
-use super::{Core, Parts, Payload, Runtime, Slot};
+use super::{Core, Hook, Parts, Payload, Runtime, Slot};
 use crate::ffi::call;
 use crate::report;
 use crate::rust::{Instance, Stage};
-
-/// A method that a state may have.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Hook {
-    Setup,
-    Enter,
-    Exit,
-    Update,
-    PhysicsUpdate,
-    HandleInput,
-    HandleEvent,
-    CanEnter,
-    CanExit,
-    Save,
-    Load,
-    Resume,
-}
-
-/// A set of [`Hook`]s.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Hooks(pub(crate) u16);
-
-impl Hooks {
-    #[inline]
-    pub(crate) fn has(self, hook: Hook) -> bool {
-        self.0 & 1 << hook as u16 != 0
-    }
-
-    pub(crate) const fn with(self, hook: Hook, present: bool) -> Self {
-        Self(self.0 & !(1 << hook as u16) | (present as u16) << hook as u16)
-    }
-}
-
-impl BitOr for Hooks {
-    type Output = Self;
-
-    #[inline]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-/// The name of each [`Hook`] in a script.
-pub(crate) struct HookNames([StringName; 12]);
-
-impl HookNames {
-    pub(crate) fn new() -> Self {
-        let names = [
-            "_setup",
-            "_enter",
-            "_exit",
-            "_update",
-            "_physics_update",
-            "_handle_input",
-            "_handle_event",
-            "_can_enter",
-            "_can_exit",
-            "_save",
-            "_load",
-            "_resume",
-        ];
-        Self(names.map(StringName::from))
-    }
-
-    pub(super) fn found_on(&self, node: InstanceId) -> Hooks {
-        Hooks(self.0.iter().enumerate().map(|(bit, name)| u16::from(call::has_script_method(node, name)) << bit).sum())
-    }
-}
 
 /// A machine, as the interpreter's host.
 #[derive(Clone, Copy)]
@@ -104,7 +35,7 @@ impl Site<'_> {
     ) -> Option<Variant> {
         let slot = self.slot(state);
         let node = slot.node.filter(|_| slot.script_hooks.get().has(hook))?;
-        call::script(node, &self.runtime.world.hooks.0[hook as usize], arguments)
+        call::script(node, self.runtime.world.hooks.name(hook), arguments)
     }
 
     /// Calls a hook of the state's Rust type, if it has that one.
@@ -118,10 +49,15 @@ impl Site<'_> {
     /// Runs users' Rust code, if there is an agent for it, and keeps a panic from going any further.
     #[inline]
     pub(crate) fn contain<R>(&self, state: StateId, code: impl FnOnce() -> R) -> Option<R> {
-        if !self.runtime.agent_is_sure.get() && self.runtime.agent().is_none() {
+        if !self.runtime.agent_is_sure.get() && self.lacks_agent() {
             return None;
         }
         catch_unwind(AssertUnwindSafe(code)).map_err(|_| self.report_panic(state)).ok()
+    }
+
+    #[cold]
+    fn lacks_agent(&self) -> bool {
+        self.runtime.agent().is_none()
     }
 
     #[cold]
@@ -159,8 +95,14 @@ impl Site<'_> {
     pub(super) fn process(&self, state: StateId, delta: f64) {
         self.rust(state, Hook::Update, |instance| instance.update(*self, state, delta));
         if self.slot(state).script_hooks.get().has(Hook::Update) {
-            self.script(state, Hook::Update, [&delta.to_variant()]);
+            self.script_frame(state, Hook::Update, delta);
         }
+    }
+
+    /// Out of line, which keeps the loop over a crowd of Rust states short.
+    #[inline(never)]
+    fn script_frame(&self, state: StateId, hook: Hook, delta: f64) {
+        self.script(state, hook, [&delta.to_variant()]);
     }
 
     fn consents(&self, state: StateId, hook: Hook) -> bool {
@@ -234,11 +176,12 @@ impl Host<Payload> for Site<'_> {
         self.runtime.scoped.end(state);
     }
 
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, _: &Core, state: StateId, delta: f64) {
+        let slot = &self.parts.slots[state.index()];
         self.rust(state, Hook::PhysicsUpdate, |instance| instance.physics_update(*self, state, delta));
-        if self.slot(state).script_hooks.get().has(Hook::PhysicsUpdate) {
-            self.script(state, Hook::PhysicsUpdate, [&delta.to_variant()]);
+        if slot.script_hooks.get().has(Hook::PhysicsUpdate) {
+            self.script_frame(state, Hook::PhysicsUpdate, delta);
         }
     }
 
@@ -284,7 +227,7 @@ impl Host<Payload> for Site<'_> {
             self.contain(source, || code.act(*self, source));
         }
         if let Some(found) = self.parts.scan.transition_node(transition) {
-            self.emit(found.id, [&self.runtime.world.signals.taken, self.data_of(&core.data())]);
+            self.emit(found.id(), [&self.runtime.world.signals.taken, self.data_of(&core.data())]);
         }
     }
 

@@ -56,7 +56,7 @@ pub(crate) fn findings(
             .into_iter()
             .map(|message| compiled.finding(Problem::on_line(0, message), Severity::Error)),
     );
-    keys.extend(settings.initial_values.iter().flat_map(plain::pairs).map(|(key, _)| key));
+    keys.extend(settings.initial_values.as_deref().into_iter().flat_map(plain::pairs).map(|(key, _)| key));
     keys.extend(chart.data().iter().map(|(key, _)| key.as_str()).chain(assigned_keys(chart)).map(StringName::from));
     let members = agent.map(members).unwrap_or_default();
     let is_member = |name: &StringName| {

@@ -9,6 +9,7 @@ use state_machine_core::{Request, StateId};
 use super::{Launch, Runtime};
 use crate::classes::{State, machine_above};
 use crate::ffi::cast;
+use crate::ffi::tree::NodeId;
 use crate::report;
 use crate::rust::registry::StateType;
 use crate::scan::{Finding, Scan, Severity};
@@ -16,7 +17,7 @@ use crate::scheduler::Frame;
 
 /// The agent of a machine that was given none: its parent, or under a state, the outer machine's agent.
 pub(crate) fn default_agent(machine: &Gd<Node>) -> Option<Gd<Node>> {
-    let parent = machine.get_parent()?;
+    let parent = cast::node(NodeId::of(machine).parent()?.id())?;
     if !cast::is::<State>(&parent) {
         return Some(parent);
     }
@@ -54,8 +55,9 @@ impl Runtime {
     pub(crate) fn agent_changed(self: &Rc<Self>) {
         let agent = self.find_agent().filter(|_| self.is_in_tree.get());
         let fits = self.misfits(agent.as_ref()).is_empty();
-        self.agent_is_sure
-            .set(fits && agent.as_ref().zip(self.node()).is_some_and(|(agent, node)| agent.is_ancestor_of(node)));
+        let mut ancestors = std::iter::successors(NodeId::of(&self.node).parent(), |node| node.parent());
+        let is_above = |agent: &Gd<Node>| ancestors.any(|node| node == NodeId::of(agent));
+        self.agent_is_sure.set(fits && agent.as_ref().is_some_and(is_above));
         self.agent_is_bound.set(self.rust_types(agent.as_ref()).into_iter().find_map(|rust| rust.is_bound));
         self.agent.replace(agent);
         if self.is_waiting_for_agent.take() {
@@ -77,7 +79,7 @@ impl Runtime {
 
     /// The machine's outer state, if it is nested.
     fn outer_state(&self) -> Option<InstanceId> {
-        self.node()?.get_parent().filter(cast::is::<State>).map(|state| state.instance_id())
+        NodeId::of(&self.node).parent().filter(|parent| !self.is_retired.get() && parent.is::<State>()).map(NodeId::id)
     }
 
     pub(super) fn finish_outer_state(&self) {
@@ -110,7 +112,8 @@ impl Runtime {
             return;
         }
         // A nested machine waits for its state instead, which waits for the agent.
-        match self.agent().filter(|agent| !agent.is_node_ready() && self.outer_state().is_none()) {
+        let agent = self.agent.borrow().as_ref().map(NodeId::of).filter(|agent| !agent.is_ready());
+        match agent.filter(|_| self.outer_state().is_none()).and_then(|agent| cast::node::<Node>(agent.id())) {
             Some(mut agent) => {
                 let id = self.id;
                 let on_ready = move |_: &[&Variant]| {
@@ -120,7 +123,7 @@ impl Runtime {
                 };
                 self.is_waiting_for_agent.set(true);
                 agent.connect_flags(
-                    "ready",
+                    &self.world.ready_signal,
                     &Callable::from_linked_fn("start", &self.node, on_ready),
                     ConnectFlags::ONE_SHOT,
                 );
@@ -276,6 +279,7 @@ impl Runtime {
         self.is_in_tree.set(false);
         self.is_ticking.set(false);
         self.agent_is_sure.set(false);
+        self.solo_ends.take();
         self.physics_seat.leave();
         self.process_seat.leave();
         let parts = self.parts();

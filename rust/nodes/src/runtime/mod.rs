@@ -6,6 +6,7 @@ mod blackboard;
 mod clock;
 mod edit;
 mod guards;
+mod hook_set;
 mod hooks;
 mod inspect;
 mod life;
@@ -14,17 +15,20 @@ mod network;
 mod requests;
 mod scoped;
 mod set_up;
+mod solo;
 mod warm_up;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
-pub(crate) use hooks::{Hook, HookNames, Hooks, Site};
+pub(crate) use hook_set::{Hook, Hooks, ScriptHooks};
+pub(crate) use hooks::Site;
 pub(crate) use inspect::findings;
 pub(crate) use life::default_agent;
 pub(crate) use requests::Payload;
 pub(crate) use scoped::wait;
+pub(crate) use solo::Solo;
 use state_machine_core::{Machine, StateId, Time};
 pub(crate) use warm_up::allocation;
 
@@ -56,11 +60,11 @@ pub(crate) struct Slot {
 /// All that depends on the chart, and is replaced with it.
 #[repr(C)]
 pub(crate) struct Parts {
+    pub(crate) slots: Box<[Slot]>,
+    pub(crate) core: Core,
     pub(crate) scan: Scan,
     /// The hooks that any state has.
     hooks: Cell<Hooks>,
-    pub(crate) slots: Box<[Slot]>,
-    pub(crate) core: Core,
     /// The expressions and Callables whose failure has been reported.
     reported: RefCell<Vec<guards::Guard>>,
 }
@@ -87,6 +91,8 @@ pub(crate) struct Runtime {
     synced: Cell<u64>,
     /// One tick, on this machine's clock and in seconds.
     step: Cell<(Time, f64)>,
+    /// The first tick that the machine's [`Solo`] does not cover.
+    solo_ends: Cell<u64>,
     /// Something happened that may have changed when the machine next needs a visit.
     touched: Cell<bool>,
     /// An automatic guard reads something that can change without notice.
@@ -133,7 +139,7 @@ impl Parts {
         let slot = |state| {
             let found = scan.state_node(state);
             Slot {
-                node: found.map(|found| found.id),
+                node: found.map(|found| found.id()),
                 has_machines: found.is_some_and(|found| !found.machines().is_empty()),
                 ..Slot::default()
             }
@@ -206,6 +212,7 @@ impl Runtime {
             addresses: Cell::default(),
             synced: Cell::new(0),
             step: Cell::default(),
+            solo_ends: Cell::new(0),
             touched: Cell::new(false),
             polls: Cell::new(false),
             agent_is_sure: Cell::new(false),

@@ -44,7 +44,8 @@ impl Site<'_> {
                 rust.filter(|_| slot.rust.get().is_none()).and_then(|rust| self.contain(state, || rust.create(world)));
             let is_new_rust = created.is_some_and(|instance| slot.rust.set(instance).is_ok());
             slot.rust_hooks.set(slot.rust.get().map(|instance| instance.kind().hooks()).unwrap_or_default());
-            slot.script_hooks.set(slot.node.map(|node| world.hooks.found_on(node)).unwrap_or_default());
+            let found = self.parts.scan.state_node(state);
+            slot.script_hooks.set(found.map(|found| world.hooks.found_on(found.node)).unwrap_or_default());
             let value = slot.rust.get().map_or(0, |instance| std::ptr::from_ref(&**instance).addr());
             slot.address.set(slot.node.map_or(value, crate::ffi::call::address));
             let mut members = world.states.borrow_mut();

@@ -95,7 +95,10 @@ impl<A: Agent, S: Registered<A>, H: Home<S>> Value<A, S, H> {
     #[inline]
     fn call<R>(&self, site: Site, state: StateId, hook: impl FnOnce(&mut S, &mut Context<A>) -> R) -> Option<R> {
         // Another machine that this hook calls could be in the same shared value, so that call waits for the hook to end.
-        let _hold = (S::LIFETIME == Lifetime::Shared).then(|| site.runtime.world.relay.hold());
+        let _hold;
+        if S::LIFETIME == Lifetime::Shared {
+            _hold = site.runtime.world.relay.hold();
+        }
         // Only `explain_event`, from the state's own hook, finds it borrowed.
         let mut value = self.home.cell().try_borrow_mut().ok()?;
         Some(hook(&mut value, &mut Context::new(site, state, Some(S::state_type()))))

@@ -299,7 +299,7 @@ impl Site<'_> {
                 .filter(|(board, _)| board.is_owned_by(runtime))
             {
                 board.restore(saved);
-                board.fill_unknown(runtime.settings.borrow().initial_values.as_ref());
+                board.fill_unknown(runtime.settings.borrow().initial_values.as_deref());
             }
         });
         runtime.is_loading.set(false);

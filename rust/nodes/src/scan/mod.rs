@@ -73,7 +73,7 @@ impl Scan {
 
     /// The node that a finding is about, if it is not the machine.
     pub(crate) fn culprit(&self, finding: &Finding) -> Option<Gd<Node>> {
-        finding.item.and_then(|item| Gd::try_from_instance_id(self.nodes[item].id).ok())
+        finding.item.and_then(|item| Gd::try_from_instance_id(self.nodes[item].id()).ok())
     }
 
     /// A finding with its node's path, or with its file and line.

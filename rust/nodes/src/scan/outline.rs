@@ -10,6 +10,7 @@ use state_machine_core::{Kind, limits};
 use crate::chart_file::{self, ChartFile};
 use crate::classes::{MachineSettings, State, StateMachine, StateSettings, StateTransition, TransitionSettings};
 use crate::ffi::cast;
+use crate::ffi::tree::NodeId;
 use crate::name::Name;
 use crate::rust::Plan;
 
@@ -64,7 +65,7 @@ pub(super) struct Outline {
 /// What one machine has behind an [`Item`].
 #[derive(Clone, PartialEq)]
 pub(crate) struct Found {
-    pub(crate) id: InstanceId,
+    pub(crate) node: NodeId,
     extras: Option<Box<Extras>>,
 }
 
@@ -76,6 +77,11 @@ struct Extras {
 }
 
 impl Found {
+    #[inline]
+    pub(crate) fn id(&self) -> InstanceId {
+        self.node.id()
+    }
+
     /// A transition's Callable.
     #[inline]
     pub(crate) fn guard(&self) -> Option<&Callable> {
@@ -95,7 +101,8 @@ struct Walk {
 
 impl Outline {
     pub(super) fn of(machine: &Gd<Node>, settings: &MachineSettings) -> (Self, Vec<Found>) {
-        let count = machine.get_child_count() as usize;
+        let machine = NodeId::of(machine);
+        let count = machine.child_count();
         let mut walk = Walk { items: Vec::with_capacity(count), nodes: Vec::with_capacity(count) };
         walk.children(machine, None, 1);
         let Walk { mut items, nodes } = walk;
@@ -103,8 +110,8 @@ impl Outline {
         let mut index = None;
         for link in items.iter_mut().map(|item| &mut item.link).chain([&mut initial]) {
             if let Link::Stray(id) = *link {
-                let index = index
-                    .get_or_insert_with(|| nodes.iter().map(|found| found.id).zip(0..).collect::<FxHashMap<_, _>>());
+                let index =
+                    index.get_or_insert_with(|| nodes.iter().map(Found::id).zip(0..).collect::<FxHashMap<_, _>>());
                 *link = index.get(&id).map_or(*link, |&item| Link::Item(item));
             }
         }
@@ -118,37 +125,36 @@ fn unresolved(node: Option<InstanceId>) -> Link {
 }
 
 impl Walk {
-    fn children(&mut self, node: &Gd<Node>, parent: Option<usize>, level: usize) {
-        for child in (0..node.get_child_count()).filter_map(|index| node.get_child(index)) {
-            let id = child.instance_id_unchecked();
-            if cast::is::<State>(&child) {
-                self.state(&child, parent, level);
-            } else if cast::is::<StateTransition>(&child) {
-                self.transition(id, parent);
-            } else if let Some(parent) = parent.filter(|_| cast::is::<StateMachine>(&child)) {
-                self.nodes[parent].extras.get_or_insert_default().machines.push(id);
+    fn children(&mut self, node: NodeId, parent: Option<usize>, level: usize) {
+        for child in node.children() {
+            if child.is::<State>() {
+                self.state(child, parent, level);
+            } else if child.is::<StateTransition>() {
+                self.transition(child, parent);
+            } else if let Some(parent) = parent.filter(|_| child.is::<StateMachine>()) {
+                self.nodes[parent].extras.get_or_insert_default().machines.push(child.id());
             }
         }
     }
 
-    fn state(&mut self, state: &Gd<Node>, parent: Option<usize>, level: usize) {
-        let settings = StateSettings::of(state.instance_id_unchecked());
+    fn state(&mut self, state: NodeId, parent: Option<usize>, level: usize) {
+        let settings = StateSettings::of(state.id());
         let what = What::State {
-            name: Name(state.get_name()),
+            name: Name(state.name()),
             kind: settings.kind,
             deferred: settings.deferred_events,
             rust_type: settings.rust_type,
         };
         self.items.push(Item { parent, link: unresolved(settings.initial_state), what });
-        self.nodes.push(Found { id: state.instance_id_unchecked(), extras: None });
+        self.nodes.push(Found { node: state, extras: None });
         // One level past the limit is enough for the compiler to report it.
         if level <= limits::DEPTH {
             self.children(state, Some(self.items.len() - 1), level + 1);
         }
     }
 
-    fn transition(&mut self, id: InstanceId, parent: Option<usize>) {
-        let settings = TransitionSettings::of(id);
+    fn transition(&mut self, node: NodeId, parent: Option<usize>) {
+        let settings = TransitionSettings::of(node.id());
         let what = What::Transition {
             event: Name(settings.event),
             guard: Name(settings.guard),
@@ -159,7 +165,7 @@ impl Walk {
         };
         self.items.push(Item { parent, link: unresolved(settings.target), what });
         self.nodes.push(Found {
-            id,
+            node,
             extras: settings.guard_callable.map(|guard| Box::new(Extras { guard: Some(guard), machines: Vec::new() })),
         });
     }

@@ -71,6 +71,7 @@ pub(super) const AGAINST_GDSCRIPT: &[Row] = &[
     time("spawn time, Rust states", spawn("rust"), SPAWN, CROWD, Some(0.6)),
     bytes("spawn bytes, Rust states", spawn("rust"), CROWD, 0.35),
     time("spawn time, chart file", spawn("chart_file"), SPAWN, USUAL, Some(0.6)),
+    time("spawn time, new chart file", spawn("new_chart_file"), SPAWN, USUAL, Some(0.6)),
     bytes("spawn bytes, chart file", spawn("chart_file"), USUAL, 0.35),
     time("save and load, Rust", operations("save_rust", 10), SWITCH, USUAL, Some(2.0)),
     time("save and load, Dictionary", operations("save_dictionary", 10), SWITCH, USUAL, Some(30.0)),
