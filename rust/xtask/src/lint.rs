@@ -2,6 +2,7 @@
 
 use std::process::Command;
 use std::time::Duration;
+use std::{panic, thread};
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,11 +14,13 @@ use crate::{engine, files, process};
 
 pub(crate) fn run() -> Result<()> {
     let mut tally = Tally::new();
+    // It may have to be fetched, which can go on beside the checks that need no engine.
+    let godot = thread::spawn(Godot::find);
     tally.check("rustfmt", process::run(&mut cargo::command(&["fmt", "--all", "--check"])));
     tally.check("clippy", clippy());
     tally.check("gdformat", gdtoolkit("gdformat", &["--check"]));
     tally.check("gdlint", gdtoolkit("gdlint", &[]));
-    let godot = Godot::find()?;
+    let godot = godot.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
     let library = Build { features: &[cargo::TESTING], ..Build::default() }.sample()?;
     tally.check("GDScript is typed, and has no warnings", check_types(&Project::sample(&godot, &library)?));
     tally.check("the type check can fail", type_check_can_fail(&godot));
