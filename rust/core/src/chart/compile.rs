@@ -68,11 +68,13 @@ impl<'a> Compiler<'a> {
         }
         let children = source.children.iter().map(|child| self.add_state(child, id, level + 1));
         let children = children.collect::<Result<_, _>>()?;
+        let has_plain_parent = self.chart[parent].kind == Kind::Normal;
         let state = &mut self.chart.states[id.index()];
         state.children = children;
         state.last = StateId(self.sources.len() as u16 - 1);
         state.has_history = source.children.iter().any(|child| child.kind.is_history());
         state.atomic = source.children.iter().all(|child| child.kind.is_history());
+        state.is_plain_leaf = state.atomic && kind == Kind::Normal && has_plain_parent;
         Ok(id)
     }
 

@@ -58,6 +58,8 @@ pub struct State {
     /// The last of its descendants, or itself.
     pub(crate) last: StateId,
     pub(crate) atomic: bool,
+    /// Entering it from a sibling involves no other state.
+    is_plain_leaf: bool,
     pub(crate) has_history: bool,
     pub(crate) has_automatic: bool,
     pub(crate) deferred_descriptors: Vec<Descriptor>,
@@ -193,12 +195,7 @@ impl Chart {
 
     pub(crate) fn can_hop(&self, from: StateId, to: StateId) -> bool {
         let (source, target) = (&self[from], &self[to]);
-        from != to
-            && source.parent == target.parent
-            && source.atomic
-            && target.atomic
-            && target.kind == Kind::Normal
-            && self[target.parent].kind == Kind::Normal
+        from != to && source.parent == target.parent && source.atomic && target.is_plain_leaf
     }
 }
 

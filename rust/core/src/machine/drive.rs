@@ -165,18 +165,13 @@ impl<D: Clone> Machine<D> {
     }
 
     /// Ends a step and all that follows from it. The machine must be busy.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run_to_completion(&self, host: &mut impl Host<D>) {
         if self.pending.get() {
             self.drain(host);
         }
         self.depth.set(0);
-        if self.event.borrow().is_some() {
-            self.event.take();
-        }
-        if self.data.borrow().is_some() {
-            self.data.take();
-        }
+        self.set_cause(None, None);
     }
 
     #[inline(never)]

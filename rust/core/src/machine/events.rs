@@ -11,11 +11,16 @@ use crate::{Dialect, Event, Host, StateId, Time, TransitionId};
 
 impl<D: Clone> Machine<D> {
     /// Sets what hooks and guards see as the event or request being processed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_cause(&self, event: Option<&SmolStr>, data: Option<D>) {
-        if event.is_some() || self.event.borrow().is_some() {
-            self.event.replace(event.cloned());
+        if event.is_some() || data.is_some() || self.event.borrow().is_some() || self.data.borrow().is_some() {
+            self.replace_cause(event, data);
         }
+    }
+
+    #[inline(never)]
+    fn replace_cause(&self, event: Option<&SmolStr>, data: Option<D>) {
+        self.event.replace(event.cloned());
         if data.is_some() || self.data.borrow().is_some() {
             self.data.replace(data);
         }

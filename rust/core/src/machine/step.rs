@@ -123,15 +123,20 @@ impl<D: Clone> Machine<D> {
         leaf.filter(|&leaf| self.chart.covers(domain, leaf)).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn moved(&self) {
         self.unsettle();
         if self.entangled.get() {
             self.discard_abandoned_frames();
-            for buffered in self.queues.buffered.borrow_mut().iter_mut() {
-                buffered.offered = false;
-                self.pending.set(true);
-            }
+            self.offer_buffered_again();
+        }
+    }
+
+    #[inline(never)]
+    fn offer_buffered_again(&self) {
+        for buffered in self.queues.buffered.borrow_mut().iter_mut() {
+            buffered.offered = false;
+            self.pending.set(true);
         }
     }
 
@@ -162,7 +167,7 @@ impl<D: Clone> Machine<D> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn exit_state(&self, host: &mut impl Host<D>, state: StateId) {
         let row = &self.rows[state.index()];
         if row.outcome.get() == Outcome::None {
@@ -196,7 +201,7 @@ impl<D: Clone> Machine<D> {
         self.release_deferred(state);
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter_state(&self, host: &mut impl Host<D>, state: StateId) {
         let compiled = &self.chart[state];
         let (row, parent) = (&self.rows[state.index()], &self.rows[compiled.parent.index()]);
@@ -211,7 +216,7 @@ impl<D: Clone> Machine<D> {
         host.enter(self, state);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn activate(&self, state: StateId, since: crate::Time) {
         self.rows[state.index()].active.set(true);
         self.entries.set(self.entries.get() + 1);

@@ -83,25 +83,34 @@ pub(super) struct Ring {
 }
 
 impl Ring {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, mark: Mark, event: Option<&SmolStr>) {
         let slot = self.count as usize % limits::TRACE;
         self.count += 1;
-        match self.marks.get_mut(slot) {
-            Some(old) => *old = mark,
-            None => self.grow(mark),
-        }
+        let old = match self.marks.get_mut(slot) {
+            Some(old) => old,
+            None => self.grow(slot),
+        };
+        *old = mark;
         if let Some(event) = event {
-            if self.events.is_empty() {
-                self.events = vec![SmolStr::default(); limits::TRACE].into();
-            }
-            self.events[slot].clone_from(event);
+            self.name(slot, event);
         }
     }
 
+    #[inline(never)]
+    fn name(&mut self, slot: usize, event: &SmolStr) {
+        if self.events.is_empty() {
+            self.events = vec![SmolStr::default(); limits::TRACE].into();
+        }
+        self.events[slot].clone_from(event);
+    }
+
     #[cold]
-    fn grow(&mut self, mark: Mark) {
-        self.marks.resize(if self.marks.is_empty() { 1 } else { limits::TRACE }, mark);
+    fn grow(&mut self, slot: usize) -> &mut Mark {
+        let blank =
+            Mark { time: Time::ZERO, from: StateId::ROOT, to: StateId::ROOT, cause: Cause::Start, has_event: false };
+        self.marks.resize(if self.marks.is_empty() { 1 } else { limits::TRACE }, blank);
+        &mut self.marks[slot]
     }
 
     fn entries(&self) -> impl Iterator<Item = TraceEntry> {
@@ -140,7 +149,7 @@ impl<D> Machine<D> {
         self.trace.borrow().entries().collect()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn record(&self, cause: Cause, from: StateId, to: StateId) {
         let event = self.event.borrow();
         let mark = Mark { time: self.now(), from, to, cause, has_event: event.is_some() };

@@ -4,7 +4,7 @@ mod chart;
 mod page;
 mod rows;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -13,10 +13,10 @@ use serde::Deserialize;
 
 use self::rows::{Row, Unit, Work};
 use crate::cargo::{self, Build};
+use crate::files;
 use crate::godot::{self, Godot, log};
 use crate::process::{Output, Watched};
 use crate::project::Project;
-use crate::{files, process};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -94,24 +94,28 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     println!("{SYNC} of the platformer's player: {sync_bytes} bytes (target 16)");
     let Some(hardware) = &options.write else { return Ok(()) };
     let setting = format!("{hardware}, Godot {}, the median of {} rounds", godot.version(), options.rounds);
-    page::Figures { setting, against_gdscript, large_charts, sync_bytes, core: core()? }.write()
+    page::Figures { setting, against_gdscript, large_charts, sync_bytes, core: core(options.rounds)? }.write()
 }
 
-/// Runs the core's benchmark of a transition, and returns each contender's median time.
-fn core() -> Result<Vec<(String, f64)>> {
+/// Each contender's best time for a transition in the core. Short runs take turns, since the computer's speed drifts.
+fn core(rounds: u32) -> Result<BTreeMap<String, f64>> {
     let results = files::scratch("criterion");
-    files::clear(&results)?;
-    let mut bench = cargo::command(&["bench", "--package", "state-machine-core", "--bench", "transition"]);
-    process::run(bench.env("CRITERION_HOME", &results))?;
-    let mut times = Vec::new();
-    for path in files::list(&results)? {
-        if let Some(name) = path.strip_prefix("transition/").and_then(|path| path.strip_suffix("/new/estimates.json")) {
+    let mut best = BTreeMap::new();
+    for _ in 0..4 * rounds {
+        files::clear(&results)?;
+        let mut bench =
+            cargo::command(&["bench", "--quiet", "--package", "state-machine-core", "--bench", "transition"]);
+        bench.args(["--", "--warm-up-time", "0.1", "--measurement-time", "0.2", "--nresamples", "2000"]);
+        cargo::output(bench.env("CRITERION_HOME", &results))?;
+        for path in files::list(&results)? {
+            let name = path.strip_prefix("transition/").and_then(|path| path.strip_suffix("/new/estimates.json"));
+            let Some(name) = name else { continue };
             let estimates: serde_json::Value = serde_json::from_slice(&files::read(&results.join(&path))?)?;
             let ns = estimates["median"]["point_estimate"].as_f64().with_context(|| format!("{path} has no median"))?;
-            times.push((name.to_owned(), ns));
+            best.entry(name.to_owned()).and_modify(|best| *best = ns.min(*best)).or_insert(ns);
         }
     }
-    Ok(times)
+    Ok(best)
 }
 
 impl Bench<'_> {

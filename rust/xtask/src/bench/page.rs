@@ -1,5 +1,7 @@
 //! Showing figures, and putting them in docs/performance.md.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result};
 
 use super::rows::{TARGET_MACHINES, Unit};
@@ -50,7 +52,7 @@ pub(super) struct Figures {
     pub(super) large_charts: Vec<Measured>,
     pub(super) sync_bytes: f64,
     /// Nanoseconds, by the benchmark's name.
-    pub(super) core: Vec<(String, f64)>,
+    pub(super) core: BTreeMap<String, f64>,
 }
 
 impl Figures {
@@ -87,8 +89,7 @@ impl Figures {
 
         page = fill(&page, "sync", &format!("The platformer player's `sync_state` is {} bytes.", self.sync_bytes))?;
 
-        let (_, boxed) =
-            self.core.iter().find(|(name, _)| name == "boxed state").context("the core has no baseline")?;
+        let boxed = self.core.get("boxed state").context("the core has no baseline")?;
         let core = self.core.iter().map(|(name, ns)| vec![name.clone(), amount(*ns, Unit::Time), multiple(ns / boxed)]);
         page = fill(&page, "core", &table(&["Transition", "Time", "Multiple"], core))?;
 
