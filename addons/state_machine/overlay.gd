@@ -95,7 +95,9 @@ func get_steps_text() -> String:
 	var trace: Array[Dictionary] = machine.get_trace()
 	while not trace.is_empty() and lines.size() < step_count:
 		var step: Dictionary = trace.pop_back()
-		if step.to and not step.kind in ["delayed", "refused"]:
+		if step.kind == "start":
+			lines.append("Start: %s" % step.to)
+		elif step.to and not step.kind in ["delayed", "refused"]:
 			var has_moved: bool = step.from and step.from != step.to
 			var move: String = "%s » %s" % [step.from, step.to] if has_moved else str(step.to)
 			lines.append("%s  (%s)" % [move, step.event] if step.event else move)

@@ -21,8 +21,9 @@ func _process(_delta: float) -> void:
 func _draw() -> void:
 	for seat in _table.hands.size():
 		_draw_hand(seat)
-		var caption := MahjongTable.SEATS[seat] + (" (dealer)" if seat == _table.dealer else "")
-		_draw_text(caption, NAMES[seat], &"Title" if seat == _table.turn else &"Label")
+		_draw_text(MahjongTable.SEATS[seat], NAMES[seat], &"Title" if seat == _table.turn else &"Label")
+		if seat == _table.dealer:
+			_draw_text("(dealer)", NAMES[seat] + Vector2(0.0, 22.0))
 	for index in _table.discards.size():
 		var cell := Vector2(index % DISCARDS_PER_ROW, floori(float(index) / DISCARDS_PER_ROW))
 		_draw_tile(_table.discards[index], CENTRE + (cell - Vector2(6.5, 1.5)) * Vector2(35.0, 51.0), 0.28)

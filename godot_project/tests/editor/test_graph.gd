@@ -37,6 +37,14 @@ func test_calls_in_scripts_are_dashed_arrows_that_open_the_script() -> void:
 	check_equal(EditorInterface.get_script_editor().get_current_editor().get_base_editor().get_caret_line(), 4)
 
 
+func test_a_base_scripts_helper_gives_arrows_only_to_the_states_that_use_it() -> void:
+	var base := script('func try_jump():\n\tchange_state("Jump")\nfunc _exit():\n\tchange_state("Rest")')
+	var derived := func(text): return {"script": script(text, '"%s"' % base.resource_path)}
+	var idle = derived.call("func _enter():\n\ttry_jump()")
+	await open(build({"Idle": idle, "Pick": derived.call(""), "Jump": {}, "Rest": {}}))
+	check_equal(arrows(), ["Idle ~> Jump", "Idle ~> Rest", "Pick ~> Rest"])
+
+
 func test_a_double_click_on_a_state_opens_its_script() -> void:
 	var code := script("")
 	await open(build({"Idle": {"script": code}}))

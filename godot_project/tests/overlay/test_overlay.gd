@@ -23,7 +23,7 @@ func _shown() -> Array:
 
 
 func test_it_shows_the_active_states_and_the_latest_steps() -> void:
-	check_equal(await _shown(), ["Ground › Idle", "Idle"])
+	check_equal(await _shown(), ["Ground › Idle", "Start: Idle"])
 	_machine.send_event("jump")
 	_machine.send_event("jmup")
 	check_equal(await _shown(), ["跳ぶ [b]", "jmup ignored\nIdle » 跳ぶ [b]  (jump)"])

@@ -42,7 +42,7 @@ pub(super) fn describe(survey: &Survey, findings: &[Finding]) -> VarDictionary {
     let written = chart.transitions().zip(of_transitions);
     let written = written.map(|(id, problems)| with_problems(transition(survey, id), &problems));
     let mut drawn = FxHashSet::default();
-    let calls = survey.calls().into_iter().filter_map(|call| {
+    let calls = survey.calls().into_iter().filter(|call| !call.is_unused).filter_map(|call| {
         let to = *call.to.as_ref().ok()?;
         // Asking for the state that is active does nothing, and a shared script often would.
         let is_idle = call.from == to && call.jump.method == "change_state";

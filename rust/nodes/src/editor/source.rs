@@ -38,6 +38,8 @@ pub(super) struct Jump {
     /// The line's text.
     pub(super) code: String,
     pub(super) receiver: Receiver,
+    /// The last function of the outermost class to begin before it.
+    pub(super) function: String,
 }
 
 /// What a method is called on.
@@ -93,7 +95,9 @@ impl Source {
                 };
                 let (names, is_complete) = written_out(argument(arguments, index));
                 source.computes_names |= !is_complete;
-                let jump = |name| Jump { method, name, line: lines[at], code: line_text(at).trim().into(), receiver };
+                let (line, code) = (lines[at], line_text(at).trim());
+                let function = source.functions.last().cloned().unwrap_or_default();
+                let jump = |name| Jump { method, name, line, code: code.into(), receiver, function: function.clone() };
                 source.jumps.extend(names.into_iter().map(jump));
             } else if let Some(&(_, index)) = SENDS.iter().find(|&&(method, _)| method == name) {
                 source.events.extend(written_out(argument(arguments, index)).0);
@@ -102,6 +106,11 @@ impl Source {
             }
         }
         source
+    }
+
+    /// Whether a name appears other than in its own `func` line.
+    pub(super) fn mentions(&self, name: &str) -> bool {
+        self.words.contains(name) || self.strings.contains(name)
     }
 }
 

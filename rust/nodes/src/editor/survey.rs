@@ -24,6 +24,8 @@ pub(super) struct Call<'a> {
     pub(super) to: Result<StateId, NameError>,
     pub(super) script: &'a str,
     pub(super) is_inherited: bool,
+    /// It is in a helper of a base script, which this state never mentions.
+    pub(super) is_unused: bool,
     pub(super) jump: &'a Jump,
 }
 
@@ -60,7 +62,11 @@ impl Survey {
                 for jump in source.jumps.iter().filter(|jump| jump.receiver != Receiver::Other) {
                     let scope = if jump.receiver == Receiver::Itself { from } else { StateId::ROOT };
                     let to = self.chart().find_from(scope, &jump.name);
-                    calls.push(Call { from, to, script, is_inherited: level > 0, jump });
+                    let is_inherited = level > 0;
+                    let is_helper = jump.function.starts_with(|first| first != '_');
+                    let is_mentioned = scripts.iter().any(|(_, source)| source.mentions(&jump.function));
+                    let is_unused = is_inherited && is_helper && !is_mentioned;
+                    calls.push(Call { from, to, script, is_inherited, is_unused, jump });
                 }
             }
         }
