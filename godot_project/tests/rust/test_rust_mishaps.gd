@@ -115,3 +115,11 @@ func test_advance_from_a_borrowed_agent_says_what_to_do():
 func _expect_panic(place, state_name):
 	expect_error("deliberate, in " + place)
 	expect_machine_error([state_name, "carries on"])
+
+
+func test_nodes_can_be_made_however_many_classes_rust_has_used():
+	Robot.learn_class_names(ClassDB.get_class_list())
+	for type in ["StateMachine", "State", "StateTransition"]:
+		var node: Node = ClassDB.instantiate(type)
+		check_equal(node.get_class(), type)
+		node.free()

@@ -55,30 +55,27 @@ impl INode for InputRelay {
 #[class(singleton, internal, base = Object, rename = StateMachineLibrary)]
 struct Library {
     base: Base<Object>,
+    _classes: [node::Registration; 3],
 }
 
 #[godot_api]
 impl IObject for Library {
     fn init(base: Base<Object>) -> Self {
         world::open();
-        node::register::<StateMachine>();
-        node::register::<State>();
-        node::register::<StateTransition>();
+        let classes =
+            [node::register::<StateMachine>(), node::register::<State>(), node::register::<StateTransition>()];
         super::signals::register();
         super::blackboard::register();
         super::machine_members::register();
         super::state::register();
         super::transition::register();
-        Self { base }
+        Self { base, _classes: classes }
     }
 }
 
 impl Drop for Library {
     fn drop(&mut self) {
         world::close();
-        node::unregister::<StateTransition>();
-        node::unregister::<State>();
-        node::unregister::<StateMachine>();
     }
 }
 

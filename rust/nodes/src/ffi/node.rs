@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::panic::AssertUnwindSafe;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use godot::classes::ClassDb;
 use godot::classes::notify::NodeNotification;
@@ -118,18 +118,28 @@ impl<T> Shelf<T> {
     }
 }
 
-/// A class's name and its base's, which gdext keeps alive, and otherwise looks up under a global lock.
-type Names = [sys::GDExtensionConstStringNamePtr; 2];
+/// A class's name and its base's. gdext's own copies are behind a global lock, and move when it learns of more classes.
+type Names = [StringName; 2];
 
-pub(crate) fn register<C: NodeClass>() {
-    let names: &mut Names = Box::leak(Box::new([C::class_id().string_sys(), Node::class_id().string_sys()]));
-    let [class, base] = *names;
+/// A class that the engine knows, until this is dropped.
+pub(crate) struct Registration(Arc<Names>);
+
+impl Drop for Registration {
+    fn drop(&mut self) {
+        // SAFETY: the name outlives the call, and is that of a class that this library has registered.
+        unsafe { interface_fn!(classdb_unregister_extension_class)(sys::get_library(), self.0[0].string_sys()) }
+    }
+}
+
+pub(crate) fn register<C: NodeClass>() -> Registration {
+    let names = Arc::new([C::class_id(), Node::class_id()].map(|class| class.to_string_name()));
+    let [class, base] = names.each_ref().map(StringName::string_sys);
     // SAFETY: all zeros is "no callback" or "false" in each field, and the engine copies the struct. Each callback
     // takes the instance to be the object itself, which is what `create` and `recreate` make it.
     unsafe {
         let info = sys::GDExtensionClassCreationInfo4 {
             is_exposed: 1,
-            class_userdata: std::ptr::from_mut(names).cast(),
+            class_userdata: Arc::as_ptr(&names).cast_mut().cast(),
             create_instance_func: Some(create),
             recreate_instance_func: Some(recreate),
             free_instance_func: Some(free::<C>),
@@ -140,22 +150,18 @@ pub(crate) fn register<C: NodeClass>() {
         };
         interface_fn!(classdb_register_extension_class4)(sys::get_library(), class, base, &raw const info);
     }
-}
-
-pub(crate) fn unregister<C: NodeClass>() {
-    // SAFETY: gdext keeps the name alive, and the engine refuses a class that this library has not registered.
-    unsafe { interface_fn!(classdb_unregister_extension_class)(sys::get_library(), C::class_id().string_sys()) }
+    Registration(names)
 }
 
 pub(crate) fn register_signal<C: NodeClass, P: ParamTuple>(name: &str, parameters: &[&str]) {
-    let name = StringName::from(name);
+    let (class, name) = (C::class_id().to_string_name(), StringName::from(name));
     let parameters: Vec<_> =
         parameters.iter().enumerate().filter_map(|(index, name)| P::property_info(index, name)).collect();
     let raw: Vec<_> = parameters.iter().map(PropertyInfo::property_sys).collect();
-    // SAFETY: the name and the parameters outlive the call, and the engine copies them.
+    // SAFETY: the names and the parameters outlive the call, and the engine copies them.
     unsafe {
         let register = interface_fn!(classdb_register_extension_class_signal);
-        register(sys::get_library(), C::class_id().string_sys(), name.string_sys(), raw.as_ptr(), raw.len() as i64);
+        register(sys::get_library(), class.string_sys(), name.string_sys(), raw.as_ptr(), raw.len() as i64);
     }
 }
 
@@ -165,10 +171,10 @@ fn contain(code: impl FnOnce()) {
 }
 
 unsafe extern "C" fn create(names: *mut c_void, notify: sys::GDExtensionBool) -> sys::GDExtensionObjectPtr {
-    // SAFETY: the engine passes back the class's names. It makes a plain Node, which is then declared one of that
-    // class before anything else sees it.
+    // SAFETY: the engine passes back the class's names, which live as long as its registration. It makes a plain Node,
+    // which is then declared one of that class before anything else sees it.
     unsafe {
-        let [class, base] = *names.cast::<Names>();
+        let [class, base] = (*names.cast::<Names>()).each_ref().map(StringName::string_sys);
         let object = interface_fn!(classdb_construct_object2)(base);
         interface_fn!(object_set_instance)(object, class, object.cast());
         if let Some(node) = NodeId::at(object).filter(|_| notify != 0) {

@@ -36,6 +36,14 @@ impl Robot {
 
 #[godot_api]
 impl Robot {
+    /// Grows gdext's table of class names, as a game does by using more classes.
+    #[func]
+    fn learn_class_names(names: PackedStringArray) {
+        for name in names.as_slice() {
+            godot::meta::ClassId::new_dynamic(name.to_string());
+        }
+    }
+
     #[func]
     fn attach_flat(machine: Gd<StateMachine>) {
         let states = States::<Robot>::new().state::<Boot>().state::<Drive>().state::<Picky>();

@@ -85,6 +85,8 @@ impl Run<'_> {
     fn scripts_in(&self, command: &mut Command, scripts: &[String], tally: &mut Tally) -> Result<()> {
         let plan = self.project.folder.join(".godot/test_plan.json");
         command.env("STATE_MACHINE_TEST_PLAN", &plan);
+        // glibc then overwrites what is freed, so that a dangling pointer fails a test instead of working by luck.
+        command.env("GLIBC_TUNABLES", "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0");
         let mut done = Vec::new();
         loop {
             files::write(
