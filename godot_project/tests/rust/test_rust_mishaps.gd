@@ -118,7 +118,7 @@ func _expect_panic(place, state_name):
 
 
 func test_nodes_can_be_made_however_many_classes_rust_has_used():
-	Robot.learn_class_names(ClassDB.get_class_list())
+	Robot.learn_class_names(range(2000).map(func(index): return "Class%d" % index))
 	for type in ["StateMachine", "State", "StateTransition"]:
 		var node: Node = ClassDB.instantiate(type)
 		check_equal(node.get_class(), type)

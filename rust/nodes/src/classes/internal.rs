@@ -8,7 +8,6 @@ use godot_core::builder::ClassBuilder;
 
 use super::{State, StateMachine, StateTransition};
 use crate::ffi::node;
-use crate::runtime::Runtime;
 use crate::scheduler::{Frame, run_pass};
 use crate::{editor, ffi, world};
 
@@ -44,7 +43,7 @@ impl INode for InputRelay {
     #[func(gd_self)]
     fn unhandled_input(this: Gd<Self>, event: Gd<InputEvent>) {
         this.get_parent()
-            .and_then(|machine| Runtime::of(machine.instance_id()))
+            .and_then(|machine| world::world()?.machine(machine.instance_id()))
             .inspect(|runtime| runtime.offer_input(&event));
     }
 }

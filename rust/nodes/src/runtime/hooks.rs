@@ -3,7 +3,6 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-use godot::classes::InputEvent;
 use godot::prelude::*;
 use state_machine_core::{Dialect, Event, ExprId, Failed, Fault, Host, StateId, TransitionId};
 
@@ -121,20 +120,6 @@ impl Site<'_> {
     fn each_nested(&self, state: StateId, action: impl Fn(&Rc<Runtime>)) {
         let machines = self.parts.scan.state_node(state).into_iter().flat_map(|found| found.machines());
         machines.filter_map(|&machine| Runtime::of(machine)).for_each(|nested| action(&nested));
-    }
-}
-
-impl Runtime {
-    pub(crate) fn offer_input(self: &Rc<Self>, event: &Gd<InputEvent>) {
-        let Some(viewport) = self.node().and_then(|node| node.get_viewport()) else { return };
-        let argument = event.to_variant();
-        self.run(|core, site| {
-            core.until_handled(site, |site, state| {
-                site.rust(state, Hook::HandleInput, |instance| instance.handle_input(*site, state, event));
-                site.script(state, Hook::HandleInput, [&argument]);
-                !viewport.is_instance_valid() || viewport.is_input_handled()
-            });
-        });
     }
 }
 

@@ -288,6 +288,7 @@ impl Runtime {
             slot.script_hooks.take();
             slot.rust_hooks.take();
         }
+        self.spare_input_relay();
         self.scoped.end_all();
     }
 }

@@ -8,6 +8,7 @@ mod edit;
 mod guards;
 mod hook_set;
 mod hooks;
+mod input;
 mod inspect;
 mod life;
 mod messages;
@@ -119,6 +120,7 @@ pub(crate) struct Runtime {
     board: RefCell<Option<Rc<Board>>>,
     is_retired: Cell<bool>,
     has_run: Cell<bool>,
+    is_hearing_input: Cell<bool>,
     is_waiting_for_agent: Cell<bool>,
     /// Its states are exiting because the node is about to be freed, so nothing may enter others.
     pub(crate) is_dying: Cell<bool>,
@@ -229,6 +231,7 @@ impl Runtime {
             node,
             launch: Cell::new(Launch::Undecided),
             has_run: Cell::new(false),
+            is_hearing_input: Cell::new(false),
             is_waiting_for_agent: Cell::new(false),
             is_dying: Cell::new(false),
             is_lent: Cell::new(false),

@@ -1,29 +1,13 @@
 //! Getting a machine's states ready to run.
 
 use godot::classes::EngineDebugger;
-use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use state_machine_core::StateId;
 
-use super::{Hook, Hooks, Runtime, Site};
-use crate::classes::InputRelay;
+use super::{Hook, Hooks, Site};
 use crate::editor;
 use crate::rust::Stage;
 use crate::scheduler::Frame;
-
-impl Runtime {
-    /// A node of its own, since a script on the machine would hide the machine's `_unhandled_input` from Rust.
-    fn add_input_relay(&self) {
-        let Some(mut node) =
-            self.node().filter(|_| !self.input.get().is_some_and(InstanceId::lookup_validity)).cloned()
-        else {
-            return;
-        };
-        let relay = InputRelay::new_alloc();
-        self.input.set(Some(relay.instance_id()));
-        node.add_child_ex(&relay).internal(InternalMode::BACK).done();
-    }
-}
 
 impl Site<'_> {
     /// Finds each state's hooks, and runs `_setup` for those that have not had it.

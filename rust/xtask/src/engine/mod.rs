@@ -19,6 +19,8 @@ use crate::tally::Tally;
 const RUNNER: &str = "res://tests/run.tscn";
 /// How long a test may usually take.
 pub(crate) const LIMIT: Duration = Duration::from_secs(60);
+/// With glibc, this makes a dangling pointer fail a test instead of working by luck.
+const OVERWRITE_FREED_MEMORY: &str = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0";
 const OUTSIDE: &str = "Godot, outside any test";
 
 /// Which tests to run, and where.
@@ -45,7 +47,11 @@ impl Run<'_> {
                 command.arg(RUNNER);
                 command
             };
-            self.scripts_in(command.args(["--fixed-fps", "60"]), &game, tally)?;
+            command.args(["--fixed-fps", "60"]);
+            // Godot 4.6 itself reads a freed script as it quits, once the samples' scripts have been loaded.
+            let (samples, others): (Vec<_>, Vec<_>) = game.into_iter().partition(|path| path.starts_with("sample/"));
+            self.scripts_in(&mut command, &samples, tally)?;
+            self.scripts_in(command.env("GLIBC_TUNABLES", OVERWRITE_FREED_MEMORY), &others, tally)?;
         }
         if !editor.is_empty() && !self.template {
             Run { project: &self.project.copy("editor-project")?, ..*self }.in_editor(&editor, tally)?;
@@ -83,10 +89,11 @@ impl Run<'_> {
 
     /// Starts Godot again after each test that takes it down, so that the others are still heard.
     fn scripts_in(&self, command: &mut Command, scripts: &[String], tally: &mut Tally) -> Result<()> {
+        if scripts.is_empty() {
+            return Ok(());
+        }
         let plan = self.project.folder.join(".godot/test_plan.json");
         command.env("STATE_MACHINE_TEST_PLAN", &plan);
-        // glibc then overwrites what is freed, so that a dangling pointer fails a test instead of working by luck.
-        command.env("GLIBC_TUNABLES", "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0");
         let mut done = Vec::new();
         loop {
             files::write(
