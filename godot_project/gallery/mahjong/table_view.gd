@@ -10,6 +10,8 @@ const CENTRE := Vector2(495.0, 363.0)
 const HANDS: Array[Vector2] = [Vector2(495, 582), Vector2(895, 375), Vector2(495, 180), Vector2(95, 375)]
 const NAMES: Array[Vector2] = [Vector2(160, 590), Vector2(820, 380), Vector2(495, 232), Vector2(172, 380)]
 const DISCARDS_PER_ROW := 12
+## The discards begin just below this seat's name.
+const TOP_SEAT := 2
 
 @onready var _table: MahjongTable = get_parent()
 
@@ -23,7 +25,7 @@ func _draw() -> void:
 		_draw_hand(seat)
 		_draw_text(MahjongTable.SEATS[seat], NAMES[seat], &"Title" if seat == _table.turn else &"Label")
 		if seat == _table.dealer:
-			_draw_text("(dealer)", NAMES[seat] + Vector2(0.0, 22.0))
+			_draw_text("(dealer)", NAMES[seat] + (Vector2(62.0, 0.0) if seat == TOP_SEAT else Vector2(0.0, 22.0)))
 	for index in _table.discards.size():
 		var cell := Vector2(index % DISCARDS_PER_ROW, floori(float(index) / DISCARDS_PER_ROW))
 		_draw_tile(_table.discards[index], CENTRE + (cell - Vector2(6.5, 1.5)) * Vector2(35.0, 51.0), 0.28)
