@@ -189,6 +189,7 @@ impl<D: Clone> Machine<D> {
 
     /// A quicker [`tick`](Self::tick), for a caller that knows it has nothing to do but update one active state: the
     /// machine is idle, with no [work](Self::has_work), no guard to poll and no timer due.
+    #[doc(hidden)]
     #[inline]
     pub fn tick_alone(&self, host: &mut impl Host<D>, state: StateId, span: Time, delta: f64) {
         let _busy = self.occupy();
