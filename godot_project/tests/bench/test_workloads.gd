@@ -6,12 +6,12 @@ const Meter := preload("res://bench/meter.gd")
 
 func test_a_tick_allocates_nothing():
 	for workload in ["scripted", "rust", "wait", "realistic"]:
-		check_equal((await _measure(workload, "frames")).allocations, 0, workload)
+		check_equal((await _measure(workload, "frames")).allocations, 0.0, workload)
 
 
 func test_a_transition_allocates_nothing_once_warm():
 	for workload in ["scripted", "rust", "event", "nested"]:
-		check_equal((await _measure(workload, "operations")).allocations, 0, workload)
+		check_equal((await _measure(workload, "operations")).allocations, 0.0, workload)
 
 
 func test_allocations_are_seen():

@@ -60,7 +60,7 @@ func test_messages_answered():
 	_build_with("OnWatch", "messages/on_watch")
 	agent.name = "Ada"
 	asker.send_event_to(begin(), "who_goes_there")
-	check_equal(state("Asker", asker).events, [["answer", "Ada"]])
+	check_equal(state("Asker", asker).events, [["answer", &"Ada"]])
 
 
 func test_messages_listening_and_waiting():

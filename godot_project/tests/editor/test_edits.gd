@@ -84,7 +84,7 @@ func test_a_name_that_is_taken_gets_a_number() -> void:
 	await _begin()
 	await choose(spot("Air"), "Rename")
 	await enter("Idle")
-	check_equal(machine.get_children().map(func(state): return state.name), ["Idle", "Run", "Idle2"])
+	check_equal(machine.get_children().map(func(state): return state.name), [&"Idle", &"Run", &"Idle2"])
 	await _check_history(1)
 
 
@@ -93,8 +93,8 @@ func test_deleting_a_state_deletes_what_points_at_it() -> void:
 	await click(spot("Run"))
 	press_key(KEY_DELETE)
 	await process_frames(2)
-	check_equal(machine.find_children("*").map(func(node): return node.name), ["Idle", "Air"])
-	check_equal(machine.validate(), [])
+	check_equal(machine.find_children("*").map(func(node): return node.name), [&"Idle", &"Air"])
+	check_equal(machine.validate(), PackedStringArray())
 	await _check_history(1)
 
 
@@ -117,7 +117,7 @@ func test_dragging_a_state_out_clears_the_initial_state_that_it_was() -> void:
 	await _begin({"Air": {"initial_state": "Air/Fall"}, "Air/Rise": {}, "Air/Fall": {}})
 	await drag(spot("Fall"), empty_spot())
 	check(machine.has_node("Fall"))
-	check_equal(machine.validate(), [])
+	check_equal(machine.validate(), PackedStringArray())
 	await _check_history(1)
 
 

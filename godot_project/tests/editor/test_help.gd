@@ -56,7 +56,7 @@ func test_the_template_is_offered_for_a_state_and_compiles() -> void:
 	dialog.get_ok_button().pressed.emit()
 	await process_frames(2)
 	var made: Script = load(FOLDER + "from_template.gd")
-	check_equal(made.get_instance_base_type(), "State")
+	check_equal(made.get_instance_base_type(), &"State")
 	check(made.get_script_method_list().any(func(method): return method.name == "_physics_update"))
 
 

@@ -39,7 +39,7 @@ func _expect_marks(expected: Dictionary) -> void:
 func _expect_none(parts: Dictionary) -> void:
 	await open(build(parts))
 	for node in [machine] + machine.find_children("*"):
-		check_equal(StateMachineTools.get_warnings(node), [], str(parts))
+		check_equal(StateMachineTools.get_warnings(node), PackedStringArray(), str(parts))
 
 
 func _add(parent: Node, node: Node, node_name: String) -> void:
@@ -148,7 +148,7 @@ func test_a_state_asked_for_by_another_scene_or_by_a_signal_is_reachable() -> vo
 	# Not written out, since this file is one of the project's scripts too.
 	root.hidden.connect(Callable(machine, "change" + "_state").bind("Hidden"), CONNECT_PERSIST)
 	await process_frames(1)
-	check_equal(StateMachineTools.get_warnings(machine.get_node("Hidden")), [])
+	check_equal(StateMachineTools.get_warnings(machine.get_node("Hidden")), PackedStringArray())
 	await close()
 
 
@@ -159,5 +159,5 @@ func test_the_samples_have_no_warnings() -> void:
 	for scene in scenes:
 		await open("res://%s.tscn" % scene)
 		for node in [root] + root.find_children("*", "", true, false):
-			check_equal(StateMachineTools.get_warnings(node), [], "%s in %s" % [node.name, scene])
+			check_equal(StateMachineTools.get_warnings(node), PackedStringArray(), "%s in %s" % [node.name, scene])
 	await close()

@@ -1,5 +1,6 @@
 extends "res://tests/files/chart_case.gd"
 ## Other people's charts, which are not part of the project. Each test needs a folder named in the environment.
+## Without one it is skipped, except under CI, where it fails unless the variable is "none".
 
 
 func test_public_scxml_cases() -> void:
@@ -18,22 +19,22 @@ func test_charts_saved_by_editors() -> void:
 		return
 	var light := run(folder.path_join("qt-trafficlight.scxml"))
 	light.advance(1.0)
-	check_equal(light.current_state, "red")
+	check_equal(light.current_state, &"red")
 	light.advance(4.0)
-	check_equal(light.current_state, "green")
+	check_equal(light.current_state, &"green")
 	light.send_event("smash")
 	check(light.is_in_state("broken"))
 
 	var morse := run(folder.path_join("scxmleditor-morse.scxml"))
 	morse.send_event("device.press")
 	morse.advance(0.3)
-	check_equal(morse.current_state, "sending_dash")
+	check_equal(morse.current_state, &"sending_dash")
 
 	var drawn := prepare(folder.path_join("vscode-example.scxml"))
 	check_problem(drawn.validate(), [":6:", '"expr"'])
 	check_problem(drawn.validate(), [":13:", '"maybe"'])
 	drawn.start()
-	check_equal(drawn.current_state, "AnotherState")
+	check_equal(drawn.current_state, &"AnotherState")
 
 	var twins := prepare(folder.path_join("qtcreator-parallel.scxml"))
 	check_problem(twins.validate(), [":53:", 'duplicate id "succeeded"'])
@@ -44,10 +45,12 @@ func test_charts_saved_by_editors() -> void:
 
 func _named_folder(variable: String, contents: String) -> String:
 	var folder := OS.get_environment(variable)
-	if folder.is_empty():
-		print("Not run: %s, because %s names no folder." % [contents, variable])
-	check(folder.is_empty() or DirAccess.dir_exists_absolute(folder), "%s is no folder" % variable)
-	return folder
+	if folder == "none" or folder.is_empty() and OS.get_environment("CI").is_empty():
+		skip("%s names no folder with %s" % [variable, contents])
+		return ""
+	var exists := not folder.is_empty() and DirAccess.dir_exists_absolute(folder)
+	check(exists, 'set %s to the folder with %s, or to "none"' % [variable, contents])
+	return folder if exists else ""
 
 
 func _charts_in(folder: String) -> Array:

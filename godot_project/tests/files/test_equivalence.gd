@@ -136,8 +136,8 @@ func _add_state_nodes(state: Dictionary, node: Node, machine: StateMachine) -> v
 		child.name = child_name
 		child.state_kind = KINDS[written.kind]
 		child.deferred_events = written.get("deferred_events", [])
-		child.entered.connect(func(): machine.action_requested.emit(written.on_enter, null))
-		child.exited.connect(func(): machine.action_requested.emit(written.on_exit, null))
+		child.entered.connect(func(): machine.action_requested.emit(StringName(written.on_enter), null))
+		child.exited.connect(func(): machine.action_requested.emit(StringName(written.on_exit), null))
 		node.add_child(child)
 		_add_state_nodes(written, child, machine)
 
@@ -152,7 +152,7 @@ func _link_nodes(state: Dictionary, node: Node, machine: StateMachine) -> void:
 				transition.set(key, written[key])
 		if "target" in written:
 			transition.target = machine.find_child(written.target, true, false)
-		transition.taken.connect(func(_data): machine.action_requested.emit(written.actions, null))
+		transition.taken.connect(func(_data): machine.action_requested.emit(StringName(written.actions), null))
 		node.add_child(transition)
 	for child in state.get("states", {}):
 		_link_nodes(state.states[child], node.get_node(child), machine)

@@ -11,7 +11,7 @@ func test_any_kind_of_path_works() -> void:
 	var id := ResourceUID.create_id()
 	ResourceUID.add_id(id, packed)
 	for path in [packed, saved, ProjectSettings.globalize_path(saved), ResourceUID.id_to_text(id)]:
-		check_equal(run(path).current_state, "Shut", path)
+		check_equal(run(path).current_state, &"Shut", path)
 	ResourceUID.remove_id(id)
 	DirAccess.remove_absolute(saved)
 
@@ -23,15 +23,15 @@ func test_a_changed_file_is_read_again_however_soon_it_changes() -> void:
 		overwrite(path, '{"version": 1, "states": {"S%02d": {}}}' % index)
 		if index % 10 == 0:
 			OS.delay_msec(30)
-		check_equal(run(path).current_state, "S%02d" % index)
-	check_equal(first.current_state, "S")
+		check_equal(run(path).current_state, StringName("S%02d" % index))
+	check_equal(first.current_state, &"S")
 
 
 func test_a_file_that_appears_later_is_found() -> void:
 	var path := write("", "json").replace("chart_", "later_")
 	check_problem(prepare(path).validate(), [path, "not found"])
 	overwrite(path, '{"version": 1, "states": {"Here": {}}}')
-	check_equal(run(path).current_state, "Here")
+	check_equal(run(path).current_state, &"Here")
 
 
 func test_machines_share_one_parse_of_a_file() -> void:
@@ -80,7 +80,7 @@ func test_every_problem_is_reported_at_once_and_nothing_starts() -> void:
 		check_problem(machine.validate(), [path + parts[0], parts[1]])
 	expect_error(expected.map(func(parts): return path + parts[0]))
 	machine.start()
-	check_equal([machine.is_running(), machine.current_state, actions], [false, "", []])
+	check_equal([machine.is_running(), machine.current_state, actions], [false, &"", []])
 
 
 func test_a_file_that_is_no_chart_gets_one_problem() -> void:
@@ -101,14 +101,14 @@ func test_a_file_that_is_no_chart_gets_one_problem() -> void:
 
 func test_a_file_may_be_as_large_as_the_limit() -> void:
 	var chart := '{"version": 1, "states": {"A": {}}}'
-	check_equal(run(write(chart.rpad(8 * MIB), "json")).current_state, "A")
+	check_equal(run(write(chart.rpad(8 * MIB), "json")).current_state, &"A")
 	expect_error("8 MiB")
 	check(not run(write(chart.rpad(8 * MIB + 1), "json")).is_running())
 
 
 func test_a_file_may_have_as_many_states_and_levels_as_the_limits() -> void:
 	check(run(scxml("<state/>".repeat(10_000))).is_running())
-	check_equal(run(scxml("<state>".repeat(64) + "</state>".repeat(64))).current_state, "state#64")
+	check_equal(run(scxml("<state>".repeat(64) + "</state>".repeat(64))).current_state, &"state#64")
 	expect_error("10000 states")
 	check(not run(scxml("<state/>".repeat(10_001))).is_running())
 	for levels in [65, 100_000]:
@@ -122,4 +122,4 @@ func test_a_file_saved_on_windows_reads_the_same() -> void:
 	var marked := PackedByteArray([0xEF, 0xBB, 0xBF]) + text.to_utf8_buffer()
 	for bytes in [marked, PackedByteArray([0xFF, 0xFE]) + text.to_utf16_buffer()]:
 		var machine := run(write(bytes, "json"))
-		check_equal([machine.current_state, machine.blackboard.get_value("a")], ["Café", [1, 2]])
+		check_equal([machine.current_state, machine.blackboard.get_value("a")], [&"Café", [1, 2]])

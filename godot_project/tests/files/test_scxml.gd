@@ -12,8 +12,8 @@ func test_events_match_by_whole_words() -> void:
 	)
 	for event in ["hit", "hit.fire.big", "hitch", "burn", "hit.ice"]:
 		machine.send_event(event)
-	check_equal(actions, ["hit", "hot", "other", "hot", "hit"])
-	check_equal(machine.current_state, "a.1")
+	check_equal(actions, [&"hit", &"hot", &"other", &"hot", &"hit"])
+	check_equal(machine.current_state, &"a.1")
 
 
 func test_raised_events_come_before_sent_ones_and_none_is_dropped() -> void:
@@ -23,7 +23,7 @@ func test_raised_events_come_before_sent_ones_and_none_is_dropped() -> void:
 			<transition event="*"><send target="#_parent" event="got"><content expr="_event.name"/></send></transition>
 		</state>"""
 	)
-	check_equal(actions, [["got", "raised"], ["got", "inner"], ["got", "sent"]])
+	check_equal(actions, [[&"got", "raised"], [&"got", "inner"], [&"got", "sent"]])
 
 
 func test_delayed_events_arrive_in_time_and_can_be_cancelled() -> void:
@@ -40,9 +40,9 @@ func test_delayed_events_arrive_in_time_and_can_be_cancelled() -> void:
 	machine.advance(0.499)
 	check_equal(actions, [])
 	machine.advance(1.0)
-	check_equal([actions, machine.current_state], [["soon"], "a"])
+	check_equal([actions, machine.current_state], [[&"soon"], &"a"])
 	machine.advance(0.001)
-	check_equal([machine.is_running(), machine.current_state], [false, "b"])
+	check_equal([machine.is_running(), machine.current_state], [false, &"b"])
 
 
 func test_a_transition_is_external_unless_it_says_otherwise() -> void:
@@ -54,7 +54,7 @@ func test_a_transition_is_external_unless_it_says_otherwise() -> void:
 	)
 	machine.send_event("inner")
 	machine.send_event("outer")
-	check_equal(actions, ["in", "c", "c", "out", "in", "c"])
+	check_equal(actions, [&"in", &"c", &"c", &"out", &"in", &"c"])
 
 
 func test_a_transition_to_history_exits_only_as_far_as_what_it_stands_for() -> void:
@@ -67,7 +67,7 @@ func test_a_transition_to_history_exits_only_as_far_as_what_it_stands_for() -> v
 		</state>"""
 	)
 	machine.send_event("go")
-	check_equal([actions, machine.current_state], [[], "y"])
+	check_equal([actions, machine.current_state], [[], &"y"])
 
 
 func test_history_runs_its_default_only_the_first_time() -> void:
@@ -84,13 +84,13 @@ func test_history_runs_its_default_only_the_first_time() -> void:
 		machine.send_event(event)
 		seen.append(machine.current_state)
 		machine.send_event("leave")
-	check_equal(seen, ["y", "y", "x"])
-	check_equal(actions, ["p", "default", "p", "p"])
+	check_equal(seen, [&"y", &"y", &"x"])
+	check_equal(actions, [&"p", &"default", &"p", &"p"])
 
 
 func test_a_history_with_no_default_goes_to_its_parents_initial_state() -> void:
 	var chart := '<state id="p" initial="b"><history id="h"/><state id="a"/><state id="b"/></state>'
-	check_equal(_run(chart, 'initial="h"').current_state, "b")
+	check_equal(_run(chart, 'initial="h"').current_state, &"b")
 
 
 func test_regions_move_together_and_finish_together() -> void:
@@ -107,7 +107,7 @@ func test_regions_move_together_and_finish_together() -> void:
 	machine.send_event("go")
 	check_equal(leaves(machine), ["a2", "b2"])
 	machine.send_event("e")
-	check_equal([leaves(machine), actions], [["a3", "b2"], ["a_done"]])
+	check_equal([leaves(machine), actions], [["a3", "b2"], [&"a_done"]])
 	machine.send_event("e")
 	check_equal(leaves(machine), ["end"])
 
@@ -127,10 +127,10 @@ func test_variables_are_on_the_blackboard() -> void:
 	check_equal([board.get_value("half"), board.get_value("list"), board.has_value("unset")], [3.5, [1, "a"], true])
 	machine.send_event("e")
 	machine.send_event("e")
-	check_equal([board.get_value("x"), actions], [8, ["neither"]])
+	check_equal([board.get_value("x"), actions], [8, [&"neither"]])
 	board.set_value("x", 10)
 	machine.advance(0.0)
-	check_equal(machine.current_state, "big")
+	check_equal(machine.current_state, &"big")
 
 
 func test_a_transition_with_no_attributes_repeats_until_an_earlier_one_is_taken() -> void:
@@ -140,7 +140,7 @@ func test_a_transition_with_no_attributes_repeats_until_an_earlier_one_is_taken(
 			<transition cond="i === 3" target="b"/><transition><assign location="i" expr="i + 1"/></transition>
 		</state><state id="b"/>"""
 	)
-	check_equal(machine.current_state, "b")
+	check_equal(machine.current_state, &"b")
 
 
 func test_late_binding_sets_a_variable_on_the_first_entry_only() -> void:
@@ -169,7 +169,7 @@ func test_events_carry_data_both_ways() -> void:
 	)
 	check(not machine.send_event("hit", {"damage": 1}))
 	check(machine.send_event("hit", {"damage": 2}))
-	check_equal(actions, [["show", {"hp": 5, "by": 2}]])
+	check_equal(actions, [[&"show", {"hp": 5, "by": 2}]])
 
 
 func test_a_failed_expression_ends_its_block_and_raises_an_error_event() -> void:
@@ -181,7 +181,7 @@ func test_a_failed_expression_ends_its_block_and_raises_an_error_event() -> void
 			<transition event="error.execution" target="b"/>
 		</state><state id="b"/>"""
 	)
-	check_equal([actions, machine.current_state], [["next_block"], "b"])
+	check_equal([actions, machine.current_state], [[&"next_block"], &"b"])
 
 
 func _run(body: String, attributes := "") -> StateMachine:

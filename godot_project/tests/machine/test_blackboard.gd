@@ -8,10 +8,10 @@ func test_values():
 	board.set_value("a", 1)
 	board.set_value(&"b", null)
 	check_equal([board.get_value(&"a", 5), board.get_value("b", 5), board.has_value("b")], [1, null, true])
-	check_equal(board.keys(), ["a", "b"])
+	check_equal(board.keys(), [&"a", &"b"])
 	board.erase_value("a")
 	board.erase_value("never")
-	check_equal(board.keys(), ["b"])
+	check_equal(board.keys(), [&"b"])
 
 
 func test_value_changed_is_for_changes():
@@ -89,7 +89,7 @@ func test_a_change_wakes_every_machine_that_shares_or_inherits_it():
 	machines[2].blackboard.parent = board
 	_guard(board).get_parent().free()
 	board.set_value("alarm", true)
-	check_equal(machines.map(func(each): return each.current_state), ["Alert", "Alert", "Alert"])
+	check_equal(machines.map(func(each): return each.current_state), [&"Alert", &"Alert", &"Alert"])
 
 
 func test_a_new_board_or_parent_is_noticed():
@@ -103,7 +103,7 @@ func test_a_new_board_or_parent_is_noticed():
 	machines[1].blackboard.erase_value("alarm")
 	machines[1].blackboard.parent = board
 	await physics_frames(1)
-	check_equal(machines.map(func(each): return each.current_state), ["Alert", "Alert"])
+	check_equal(machines.map(func(each): return each.current_state), [&"Alert", &"Alert"])
 
 
 func test_an_own_board_ages_on_the_machines_clock():
@@ -129,7 +129,7 @@ func test_setting_again_replaces_the_lifetime():
 	machine.advance(2.0)
 	check_equal(board.keys().size(), 2)
 	machine.advance(1.0)
-	check_equal(board.keys(), ["for ever"])
+	check_equal(board.keys(), [&"for ever"])
 
 
 func test_expiry_wakes_a_sleeping_machine_and_an_expired_key_reads_as_null():
@@ -162,7 +162,7 @@ func test_an_own_board_can_be_given_to_other_machines():
 	var first := _guard(null)
 	var second := _guard(first.blackboard)
 	first.blackboard.set_value("alarm", true)
-	check_equal([first.current_state, second.current_state], ["Alert", "Alert"])
+	check_equal([first.current_state, second.current_state], [&"Alert", &"Alert"])
 	first.get_parent().free()
 	check_equal(second.blackboard.get_value("alarm"), true)
 

@@ -93,8 +93,8 @@ func test_pending_timers_are_listed():
 	machine.send_event_after(1.0, "late")
 	machine.advance(0.25)
 	var timers := machine.get_pending_timers()
-	check_equal(timers.map(func(t): return [t.event, t.seconds_left]), [["late", 0.75], ["", 1.75]])
-	check_equal([timers[1].state, timers[1].target], ["A", "B"])
+	check_equal(timers.map(func(t): return [t.event, t.seconds_left]), [[&"late", 0.75], [&"", 1.75]])
+	check_equal([timers[1].state, timers[1].target], [&"A", &"B"])
 	check(timers[0].kind != timers[1].kind)
 
 

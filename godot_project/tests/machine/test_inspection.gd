@@ -7,10 +7,10 @@ func test_a_correct_machine_has_no_problems_in_or_out_of_the_tree():
 	route("A", "P", "go", {guard = "health > 0"})
 	route("P", "End", "", {delay = 1.0})
 	route("A1", "A2", "next")
-	check_equal(machine.validate(), [])
+	check_equal(machine.validate(), PackedStringArray())
 	check_journal("")
 	begin()
-	check_equal(machine.validate(), [])
+	check_equal(machine.validate(), PackedStringArray())
 
 
 func test_validate_gives_every_problem_at_once_with_its_place():
@@ -35,8 +35,8 @@ func test_the_trace_has_recent_steps_in_order():
 	machine.change_state("A")
 	var steps := machine.get_trace().slice(-3)
 	var facts := steps.map(func(step): return [step.time, step.event, step.to])
-	check_equal(facts, [[1.0, "go", "B"], [1.5, "odd", ""], [1.5, "", "A"]])
-	check_equal([steps[0].from, steps[2].from], ["A", "B"])
+	check_equal(facts, [[1.0, &"go", &"B"], [1.5, &"odd", &""], [1.5, &"", &"A"]])
+	check_equal([steps[0].from, steps[2].from], [&"A", &"B"])
 	check_equal(steps[2].index - steps[0].index, 2)
 	check(steps[0].kind != steps[1].kind)
 
@@ -48,7 +48,7 @@ func test_the_trace_is_a_fixed_ring():
 	var steps := machine.get_trace()
 	check_equal(steps.size(), 32)
 	check_equal(steps.map(func(step): return step.index), range(steps[0].index, steps[0].index + 32))
-	check_equal(steps.back().to, "A")
+	check_equal(steps.back().to, &"A")
 
 
 func test_explain_names_the_transition_that_would_fire():

@@ -6,11 +6,13 @@ func test_defaults():
 	build("A B")
 	check_equal([machine.autostart, machine.auto_advance, machine.time_scale], [true, true, 1.0])
 	check_equal([machine.initial_values, machine.renamed_states, machine.chart_file], [{}, {}, ""])
-	check_equal([machine.current_state, machine.previous_state, machine.is_running()], ["", "", false])
+	check_equal([machine.current_state, machine.previous_state, machine.is_running()], [&"", &"", false])
 	check_equal([state("A").state_kind, state("A").last_result], [State.KIND_NORMAL, State.RESULT_NONE])
-	check_equal([state("A").deferred_events, state("A").rust_type, state("A").is_active()], [[], "", false])
+	check_equal(
+		[state("A").deferred_events, state("A").rust_type, state("A").is_active()], [PackedStringArray(), "", false]
+	)
 	var transition: StateTransition = keep(StateTransition.new())
-	check_equal([transition.target, transition.event, transition.guard], [null, "", ""])
+	check_equal([transition.target, transition.event, transition.guard], [null, &"", ""])
 	check_equal([transition.delay, transition.reenter, transition.guard_callable], [0.0, false, Callable()])
 
 
@@ -50,16 +52,16 @@ func test_initial_states_may_be_any_descendant():
 
 func test_current_and_previous_are_leaves():
 	run("A(A1) B(B1 B2)")
-	check_equal([machine.current_state, machine.previous_state], ["A1", ""])
+	check_equal([machine.current_state, machine.previous_state], [&"A1", &""])
 	machine.change_state("B2")
-	check_equal([machine.current_state, machine.previous_state], ["B2", "A1"])
+	check_equal([machine.current_state, machine.previous_state], [&"B2", &"A1"])
 	check_equal(typeof(machine.current_state), TYPE_STRING_NAME)
 
 
 func test_current_is_the_first_leaf_when_parallel():
 	run("P:parallel(L(L1 L2) R(R1 R2))")
 	machine.change_state("R2")
-	check_equal(machine.current_state, "L1")
+	check_equal(machine.current_state, &"L1")
 	check_leaves("L1 R2")
 	check_equal(machine.get_active_leaves().get_typed_builtin(), TYPE_STRING_NAME)
 
@@ -68,7 +70,7 @@ func test_current_state_cannot_be_set():
 	run("A B")
 	allow_messages("current_state")
 	machine.set("current_state", &"B")
-	check_equal(machine.current_state, "A")
+	check_equal(machine.current_state, &"A")
 	check_journal("")
 
 
@@ -126,7 +128,7 @@ func test_send_event_says_whether_it_was_handled():
 	machine.event_unhandled.connect(func(event, data): unhandled.append([event, data]))
 	check(machine.send_event("go", 1))
 	check(not machine.send_event("go", 2))
-	check_equal(unhandled, [["go", 2]])
+	check_equal(unhandled, [[&"go", 2]])
 
 
 func test_get_machines_lists_those_that_are_alive():
@@ -147,7 +149,7 @@ func test_other_kinds_of_node_are_left_alone():
 	timer.start(60.0)
 	machine.change_state("B")
 	check_journal("+A +A1 -A1 -A +B")
-	check_equal(machine.validate(), [])
+	check_equal(machine.validate(), PackedStringArray())
 	check(not timer.is_stopped())
 
 
@@ -159,7 +161,7 @@ func test_a_duplicate_has_a_life_of_its_own():
 	var twin: StateMachine = begin(agent.duplicate().get_node("Machine"))
 	twin.send_event("go")
 	twin.blackboard.get_value("bag").append(1)
-	check_equal([machine.current_state, twin.current_state], ["A", "B"])
+	check_equal([machine.current_state, twin.current_state], [&"A", &"B"])
 	check_equal(machine.blackboard.get_value("bag"), [])
 
 

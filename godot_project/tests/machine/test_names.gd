@@ -19,7 +19,7 @@ func test_reports_use_the_name_if_it_is_unique_and_else_the_path():
 	machine.change_state("Run")
 	check_journal("-Idle +Run Ground/Idle>Run")
 	machine.change_state("Water")
-	check_equal([machine.current_state, machine.previous_state], ["Water/Idle", "Run"])
+	check_equal([machine.current_state, machine.previous_state], [&"Water/Idle", &"Run"])
 	check_leaves("Water/Idle")
 
 
@@ -95,4 +95,4 @@ func test_names_may_have_spaces_and_any_letters():
 	begin()
 	for state_name in ["Wall Slide", "走る", "Öl [b]"]:
 		machine.change_state(state_name)
-		check_equal(machine.current_state, state_name)
+		check_equal(machine.current_state, StringName(state_name))

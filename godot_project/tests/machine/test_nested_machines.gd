@@ -33,7 +33,7 @@ func test_it_defaults_to_the_outer_agent():
 func test_its_states_are_its_own():
 	_nest("On Off", "Off X")
 	begin()
-	check_equal([machine.current_state, inner.current_state], ["On", "Off"])
+	check_equal([machine.current_state, inner.current_state], [&"On", &"Off"])
 	expect_machine_error(["X"])
 	check(not machine.change_state("X"))
 
@@ -121,7 +121,7 @@ func test_loading_from_the_agents_ready_restores_both_silently():
 	agent.saved = saved
 	add_child(agent)
 	check_journal("")
-	check_equal([machine.current_state, inner.current_state], ["On", "Y"])
+	check_equal([machine.current_state, inner.current_state], [&"On", &"Y"])
 
 
 func test_a_waiting_load_can_be_saved_after_the_chart_has_shrunk():

@@ -106,7 +106,7 @@ func test_an_any_state_transition_fires_once_for_all_regions():
 func test_add_transition_works_outside_the_tree_and_returns_the_node():
 	build("A B C")
 	var transition := machine.add_transition("A", "B", "go")
-	check_equal([transition.get_parent(), transition.target, transition.event], [state("A"), state("B"), "go"])
+	check_equal([transition.get_parent(), transition.target, transition.event], [state("A"), state("B"), &"go"])
 	check(machine.add_transition("", "C", "panic").get_parent() == machine)
 	label(transition, "go")
 	begin()

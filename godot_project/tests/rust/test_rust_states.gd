@@ -8,7 +8,9 @@ func test_states_attached_in_code_need_no_nodes():
 	add_child(agent)
 	check(machine.change_state("Drive"))
 	check_journal("+Boot >Boot -Boot +Drive Boot>Drive")
-	check_equal([machine.get_child_count(), machine.get_state("Drive"), machine.validate()], [0, null, []])
+	check_equal(
+		[machine.get_child_count(), machine.get_state("Drive"), machine.validate()], [0, null, PackedStringArray()]
+	)
 
 
 func test_rust_type_mixes_with_scripts_in_both_directions():

@@ -25,8 +25,8 @@ func _exit_tree() -> void:
 
 func test_starts_idle() -> void:
 	await _spawn()
-	check_equal(machine.current_state, "Idle")
-	check_equal(sprite.animation, "idle")
+	check_equal(machine.current_state, &"Idle")
+	check_equal(sprite.animation, &"idle")
 
 
 func test_runs_and_faces_each_way_moving_once_per_tick() -> void:
@@ -37,7 +37,7 @@ func test_runs_and_faces_each_way_moving_once_per_tick() -> void:
 	await play([[61, &"move_left"], [2]])
 	check_near(player.position.x, -RUN_SPEED / 2.0, 0.01)
 	check(sprite.flip_h)
-	check_equal(states, ["Run", "Idle", "Run", "Idle"])
+	check_equal(states, [&"Run", &"Idle", &"Run", &"Idle"])
 
 
 func test_runs_at_the_same_speed_at_any_tick_rate() -> void:
@@ -52,12 +52,12 @@ func test_runs_at_the_same_speed_at_any_tick_rate() -> void:
 func test_a_stick_must_pass_a_quarter_and_then_gives_full_speed() -> void:
 	await _spawn()
 	await _tilt_stick(0.2)
-	check_equal(machine.current_state, "Idle")
+	check_equal(machine.current_state, &"Idle")
 	await _tilt_stick(0.3)
-	check_equal(sprite.animation, "run")
+	check_equal(sprite.animation, &"run")
 	check_near(player.velocity.x, RUN_SPEED, 0.01)
 	await _tilt_stick(0.0)
-	check_equal(states, ["Run", "Idle"])
+	check_equal(states, [&"Run", &"Idle"])
 
 
 func test_idle_and_the_crouch_do_not_slide() -> void:
@@ -67,7 +67,7 @@ func test_idle_and_the_crouch_do_not_slide() -> void:
 	await physics_frames(20)
 	check_equal(player.position.x, stopped_at)
 	await play([[10, &"move_right"], [20, &"move_right", &"jump"]])
-	check_equal(sprite.animation, "jump_prepare")
+	check_equal(sprite.animation, &"jump_prepare")
 	check_near(player.position.x, stopped_at + RUN_SPEED * 9.0 / 60.0, 0.01)
 
 
@@ -79,14 +79,14 @@ func test_jump_height_follows_the_charge_up_to_a_second() -> void:
 		await play([[ticks, &"jump"], [45]])
 		var charge := minf(ticks / 60.0, 1.0)
 		check_near(highest, FULL_HEIGHT * charge * charge + 2.5 * charge, 0.5, "held for %d ticks" % ticks)
-		check_equal(states, ["Jump", "Idle"])
+		check_equal(states, [&"Jump", &"Idle"])
 		check_equal(player.position.x, 0.0, "straight up")
 
 
 func test_a_tap_between_two_ticks_does_not_stick_in_the_crouch() -> void:
 	await _spawn()
 	await play([[0, &"jump"], [5]])
-	check_equal(states, ["Jump", "Idle"])
+	check_equal(states, [&"Jump", &"Idle"])
 
 
 func test_every_direction_leaves_the_ground() -> void:
@@ -102,7 +102,7 @@ func test_every_direction_leaves_the_ground() -> void:
 	for case in cases:
 		await play([[60, &"jump"], [1] + case[0]])
 		check_near(player.velocity, case[1] * 300.0, 0.01, str(case[0]))
-		check_equal(sprite.animation, "jump")
+		check_equal(sprite.animation, &"jump")
 		check(not player.is_on_floor())
 		await physics_frames(45)
 
@@ -110,14 +110,14 @@ func test_every_direction_leaves_the_ground() -> void:
 func test_a_jump_pressed_just_before_landing_is_kept() -> void:
 	await _spawn()
 	await play([[60, &"jump"], [33], [20, &"jump"]])
-	check_equal(states, ["Jump", "Idle", "Jump"])
-	check_equal(sprite.animation, "jump_prepare")
+	check_equal(states, [&"Jump", &"Idle", &"Jump"])
+	check_equal(sprite.animation, &"jump_prepare")
 
 
 func test_a_jump_pressed_long_before_landing_expires() -> void:
 	await _spawn()
 	await play([[60, &"jump"], [15], [40, &"jump"]])
-	check_equal(states, ["Jump", "Idle"])
+	check_equal(states, [&"Jump", &"Idle"])
 
 
 func test_a_jump_pressed_while_dropping_from_a_ledge_waits_for_the_ground() -> void:
@@ -125,7 +125,7 @@ func test_a_jump_pressed_while_dropping_from_a_ledge_waits_for_the_ground() -> v
 	player.position.x = LEDGE_END
 	await play([[15, &"move_right"], [1, &"move_right", &"jump"]])
 	check(not player.is_on_floor())
-	check_equal(machine.current_state, "Run")
+	check_equal(machine.current_state, &"Run")
 	await physics_frames(15)
 	check("Jump" in states, str(states))
 
@@ -138,9 +138,9 @@ func test_pick_collects_only_what_is_in_reach_and_ends_with_its_animation() -> v
 		gem.collected.connect(collected.append.bind(x))
 	await _spawn()
 	await play([[1, &"pick"], [25]])
-	check_equal(sprite.animation, "pick")
+	check_equal(sprite.animation, &"pick")
 	await play([[10], [1, &"pick"], [35]])
-	check_equal(states, ["Pick", "Idle", "Pick", "Idle"])
+	check_equal(states, [&"Pick", &"Idle", &"Pick", &"Idle"])
 	check_equal(collected, [10.0])
 
 

@@ -31,7 +31,9 @@ func test_the_menu_reaches_every_scene_and_each_restarts_and_leads_back() -> voi
 		_check_machines(get_tree().current_scene)
 		await _press(&"menu")
 		check_equal(get_tree().current_scene.scene_file_path, MENU)
-	check_equal(reached, ["Platformer", "Crossroads", "Weapons", "DogGarden", "Mahjong", "Camp", "Online", "Crowd"])
+	check_equal(
+		reached, [&"Platformer", &"Crossroads", &"Weapons", &"DogGarden", &"Mahjong", &"Camp", &"Online", &"Crowd"]
+	)
 
 
 func test_a_gamepad_alone_opens_a_scene_plays_it_and_leaves() -> void:
@@ -70,4 +72,4 @@ func _check_machines(scene: Node) -> void:
 	var overlays := scene.get_node("Hud/States").get_children()
 	check(overlays[0].machine.is_running(), "%s shows live states" % scene.name)
 	for machine: StateMachine in scene.find_children("*", "StateMachine", true, false):
-		check_equal(machine.validate(), [], str(machine.get_path()))
+		check_equal(machine.validate(), PackedStringArray(), str(machine.get_path()))

@@ -20,9 +20,9 @@ func test_timers_alone_carry_a_round_to_its_final_state() -> void:
 	machine.finished.connect(endings.append.bind(true))
 	await tap(FULL_ROUND)
 	machine.advance(600.0)
-	check_equal(states.slice(0, 6), ["Start", "DealerDice", "SideBets", "WildDice", "Deal", "Drawing"])
+	check_equal(states.slice(0, 6), [&"Start", &"DealerDice", &"SideBets", &"WildDice", &"Deal", &"Drawing"])
 	check("YourTurn" in states and "TheirTurn" in states)
-	check_equal([machine.current_state, machine.is_running(), endings.size()], ["End", false, 1])
+	check_equal([machine.current_state, machine.is_running(), endings.size()], [&"End", false, 1])
 	var held: int = table.hands.reduce(func(sum, hand): return sum + hand.size(), 0)
 	check_equal(held + table.wall.size() + table.discards.size(), 71, "every tile but the one turned up as wild")
 	check(MahjongHand.is_winning(table.hands[table.winner], table.wild))
@@ -33,7 +33,7 @@ func test_the_second_file_skips_the_side_bets() -> void:
 	var states := watch(machine)
 	await tap(QUICK_ROUND)
 	machine.advance(6.0)
-	check_equal(states.slice(0, 5), ["Start", "DealerDice", "WildDice", "Deal", "Drawing"])
+	check_equal(states.slice(0, 5), [&"Start", &"DealerDice", &"WildDice", &"Deal", &"Drawing"])
 
 
 func test_only_the_bet_transition_doubles_the_stake() -> void:
@@ -42,13 +42,13 @@ func test_only_the_bet_transition_doubles_the_stake() -> void:
 		machine.advance(3.0)
 		await tap(case[0])
 		await tap(&"secondary")
-		check_equal([machine.current_state, table.stake], ["WildDice", case[1]])
+		check_equal([machine.current_state, table.stake], [&"WildDice", case[1]])
 
 
 func test_you_discard_the_tile_that_you_chose() -> void:
 	await tap(QUICK_ROUND)
 	machine.advance(9.0)
-	check_equal(machine.current_state, "YourTurn")
+	check_equal(machine.current_state, &"YourTurn")
 	await tap(&"move_left")
 	var tile: int = table.hands[0][6]
 	check_equal(table.chosen, 6)
@@ -60,7 +60,7 @@ func test_an_empty_wall_ends_the_round_with_no_winner() -> void:
 	machine.advance(10.5)
 	table.wall.clear()
 	machine.advance(1.0)
-	check_equal([machine.current_state, table.winner, table.score], ["End", MahjongTable.NOBODY, 0])
+	check_equal([machine.current_state, table.winner, table.score], [&"End", MahjongTable.NOBODY, 0])
 
 
 func test_a_winning_hand_is_two_sets_and_a_pair() -> void:

@@ -14,13 +14,13 @@ func test_a_late_joiner_sees_the_right_states_and_each_follows_the_other() -> vo
 	var host := _open_window(0)
 	await tap(&"drop")
 	await tap(&"secondary")
-	check_equal(host.own_visitor.machine.get_active_leaves(), ["Sitting", "Lit"])
+	check_equal(host.own_visitor.machine.get_active_leaves(), [&"Sitting", &"Lit"])
 
 	var guest := _open_window(host.port)
 	if not await _sees(guest, host, ["Sitting", "Lit"]):
 		return
 	check(guest.get_node("Visitors/1/Lantern").visible)
-	check_equal(guest.get_node("Visitors/1/Sprite").animation, "Sitting")
+	check_equal(guest.get_node("Visitors/1/Sprite").animation, &"Sitting")
 
 	await _sees(host, guest, ["Standing", "Unlit"])
 	guest.send_to_own_visitor(&"dance")

@@ -17,7 +17,7 @@ func test_number_keys_choose_and_q_goes_back() -> void:
 	var states := watch(machine)
 	for key in [&"last_weapon", &"option_2", &"option_3", &"option_4", &"option_1", &"last_weapon", &"last_weapon"]:
 		await tap(key)
-	check_equal(states, ["Secondary", "Melee", "Grenade", "Primary", "Grenade", "Primary"])
+	check_equal(states, [&"Secondary", &"Melee", &"Grenade", &"Primary", &"Grenade", &"Primary"])
 	check_equal(scene.get_node("Hand").get_children().filter(func(weapon): return weapon.visible), [gun])
 
 
@@ -33,7 +33,7 @@ func test_a_gun_cools_down_between_shots_and_reloads() -> void:
 	await tap(&"primary")
 	await seconds(0.8)
 	check_equal(gun.describe(), "6 + 17")
-	check_equal(states, ["CoolingDown", "Ready", "Reloading", "Ready"])
+	check_equal(states, [&"CoolingDown", &"Ready", &"Reloading", &"Ready"])
 
 
 func test_putting_a_gun_away_abandons_its_reload() -> void:
@@ -52,13 +52,13 @@ func test_a_gun_does_nothing_once_its_ammunition_is_gone() -> void:
 	check_equal(shots.size(), 24)
 	for key in [&"option_2", &"option_1", &"secondary", &"primary"]:
 		await tap(key)
-	check_equal([action.current_state, gun.describe(), shots.size()], ["Empty", "0 + 0", 24])
+	check_equal([action.current_state, gun.describe(), shots.size()], [&"Empty", "0 + 0", 24])
 
 
 func test_a_dropped_gun_can_not_be_chosen() -> void:
 	for key in [&"drop", &"option_1", &"last_weapon"]:
 		await tap(key)
-		check_equal(machine.current_state, "Melee", key)
+		check_equal(machine.current_state, &"Melee", key)
 	check_equal(gun.describe(), "Dropped")
 
 
@@ -68,14 +68,14 @@ func test_melee_has_an_interval_and_is_never_lost() -> void:
 	await tap(&"drop")
 	await _keep_firing(4.9)
 	check_equal(states.count("Swinging"), 10)
-	check_equal(machine.current_state, "Melee")
+	check_equal(machine.current_state, &"Melee")
 
 
 func test_the_grenade_is_gone_after_one_throw() -> void:
 	var states := watch(machine)
 	for key in [&"option_4", &"primary", &"option_4", &"last_weapon"]:
 		await tap(key)
-	check_equal(states, ["Grenade", "Melee"])
+	check_equal(states, [&"Grenade", &"Melee"])
 
 
 func test_the_fifth_reload_unlocks_the_achievement_once() -> void:

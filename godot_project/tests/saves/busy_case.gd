@@ -32,11 +32,12 @@ func busy_save() -> Dictionary:
 	return machine.save_state()
 
 
-func check_busy_future() -> void:
+## Plain JSON turns the gold into a float.
+func check_busy_future(gold = 7) -> void:
 	check_journal("")
-	check_equal([machine.current_state, machine.previous_state], ["Reel", "Run"])
+	check_equal([machine.current_state, machine.previous_state], [&"Reel", &"Run"])
 	check_equal([state("Reel").time_in_state, state("Vault").memory], [0.25, "key"])
-	check_equal(machine.blackboard.get_value("gold"), 7)
+	check_equal(machine.blackboard.get_value("gold"), gold)
 	machine.advance(0.74)
 	check_journal("")
 	machine.advance(2.0)

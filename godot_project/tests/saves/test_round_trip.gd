@@ -30,12 +30,14 @@ func test_a_save_survives_every_way_of_storing_it():
 		bytes_to_var(var_to_bytes(saved)),
 		str_to_var(var_to_str(saved)),
 		JSON.to_native(JSON.parse_string(JSON.stringify(JSON.from_native(saved)))),
-		JSON.parse_string(JSON.stringify(saved)),
 	]
 	for copy in copies:
 		begin(build_busy())
 		check_equal(machine.load_state(copy), OK)
 		check_busy_future()
+	begin(build_busy())
+	check_equal(machine.load_state(JSON.parse_string(JSON.stringify(saved))), OK)
+	check_busy_future(7.0)
 
 
 func test_plain_json_keeps_times_exact_after_a_year():
@@ -224,7 +226,7 @@ func test_a_shared_board_is_saved_by_itself():
 	await physics_frames(3)
 	check_equal(board.load_values(JSON.parse_string(JSON.stringify(saves[1]))), OK)
 	await physics_frames(4)
-	check_equal([board.keys(), board.get_value("alarm")], [["alarm"], 1])
+	check_equal([board.keys(), board.get_value("alarm")], [[&"alarm"], 1.0])
 	await physics_frames(1)
 	check_equal(board.keys(), [])
 

@@ -7,7 +7,7 @@ const SYNC_BYTES := "011d8fccfb09000d00"
 func test_a_save():
 	begin(build_busy())
 	check_equal(machine.load_state(_read("machine")), OK)
-	check_busy_future()
+	check_busy_future(7.0)
 
 
 func test_a_blackboard_save():
@@ -15,9 +15,9 @@ func test_a_blackboard_save():
 	var board := machine.blackboard
 	check_equal(board.load_values(_read("blackboard")), OK)
 	machine.advance(2.74)
-	check_equal([board.get_value("gold"), board.get_value("seen")], [7, "wolf"])
+	check_equal([board.get_value("gold"), board.get_value("seen")], [7.0, "wolf"])
 	machine.advance(0.01)
-	check_equal(board.keys(), ["gold"])
+	check_equal(board.keys(), [&"gold"])
 
 
 func test_sync_bytes():
@@ -43,7 +43,7 @@ func test_a_scene():
 	machine.start()
 	machine.send_event("retire")
 	machine.send_event("alarm")
-	check_equal([machine.current_state, machine.is_running()], ["Gone", false])
+	check_equal([machine.current_state, machine.is_running()], [&"Gone", false])
 
 
 func _read(file) -> Dictionary:

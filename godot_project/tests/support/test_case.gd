@@ -13,7 +13,7 @@ func check(condition: bool, message: String = "") -> bool:
 	return _record(condition, "the condition is false", message)
 
 
-## Compares by value. A String equals a StringName, an int a float, and any kind of array another.
+## Compares by type and value, at every depth: 1 is not 1.0, "a" is not &"a", and a packed array is not an Array.
 func check_equal(actual: Variant, expected: Variant, message: String = "") -> bool:
 	if _same(actual, expected):
 		return _record(true, "", message)
@@ -40,6 +40,12 @@ func expect_warning(parts: Variant) -> void:
 ## Lets any number of errors or warnings that hold these texts pass, for the rest of this test.
 func allow_messages(parts: Variant) -> void:
 	Protocol.report("allow", _as_list(parts))
+
+
+## Ends as neither passed nor failed, for a test that lacks something from outside the project. Return after it.
+func skip(reason: String) -> void:
+	checks_made += 1
+	Protocol.report("skip", reason)
 
 
 ## Gives this test longer than the usual minute before it counts as hung.
@@ -90,17 +96,26 @@ func _record(held: bool, failure: String, message: String) -> bool:
 
 
 func _same(a: Variant, b: Variant) -> bool:
-	if typeof(a) >= TYPE_ARRAY and typeof(b) >= TYPE_ARRAY:
+	if _is_null(a) and _is_null(b):
+		return true
+	if typeof(a) != typeof(b):
+		return false
+	if a is Array:
 		return a.size() == b.size() and range(a.size()).all(func(i: int) -> bool: return _same(a[i], b[i]))
-	if a is Dictionary and b is Dictionary:
-		return (
-			a.size() == b.size() and a.keys().all(func(key: Variant) -> bool: return key in b and _same(a[key], b[key]))
-		)
-	for kinds: Array in [[TYPE_STRING, TYPE_STRING_NAME], [TYPE_INT, TYPE_FLOAT], [TYPE_NIL, TYPE_OBJECT]]:
-		if typeof(a) in kinds and typeof(b) in kinds:
-			return a == b
-	return typeof(a) == typeof(b) and a == b
+	if a is Dictionary:
+		return a.size() == b.size() and a.keys().all(_same_entry.bind(a, b))
+	return is_same(a, b) if typeof(a) == TYPE_OBJECT else a == b
+
+
+## A method that returns an object gives its null the object's type. A freed object is not null.
+func _is_null(value: Variant) -> bool:
+	return is_same(value, null) or is_same(value, instance_from_id(0))
+
+
+## A Dictionary finds a String key by its StringName, so the keys are compared too.
+func _same_entry(key: Variant, a: Dictionary, b: Dictionary) -> bool:
+	return key in b and _same(a[key], b[key]) and b.keys().any(_same.bind(key))
 
 
 func _show(value: Variant) -> String:
-	return '"%s"' % value if value is String or value is StringName else str(value)
+	return "%s (%s)" % [str([value]).trim_prefix("[").trim_suffix("]"), type_string(typeof(value))]

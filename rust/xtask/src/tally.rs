@@ -8,13 +8,14 @@ use anyhow::{Result, ensure};
 pub(crate) struct Tally {
     pub(crate) passed: Vec<String>,
     pub(crate) failed: Vec<(String, String)>,
+    pub(crate) skipped: Vec<String>,
     last: Instant,
     silent: bool,
 }
 
 impl Tally {
     pub(crate) fn new() -> Self {
-        Self { passed: Vec::new(), failed: Vec::new(), last: Instant::now(), silent: false }
+        Self { passed: Vec::new(), failed: Vec::new(), skipped: Vec::new(), last: Instant::now(), silent: false }
     }
 
     /// For results that are meant to be failures.
@@ -47,14 +48,24 @@ impl Tally {
         }
     }
 
+    pub(crate) fn skip(&mut self, name: &str, reason: &str) {
+        self.print(&format!("skip {name}: {reason}"));
+        self.skipped.push(name.to_owned());
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.passed.len() + self.failed.len() + self.skipped.len()
+    }
+
     pub(crate) fn check(&mut self, name: &str, result: Result<()>) {
         self.record(name, result.err().map(|error| format!("{error:#}")).into_iter().collect());
     }
 
     pub(crate) fn close(self) -> Result<()> {
         println!();
+        self.skipped.iter().for_each(|name| println!("skip {name}"));
         self.failed.iter().for_each(|(name, _)| println!("FAIL {name}"));
-        println!("{} passed, {} failed", self.passed.len(), self.failed.len());
+        println!("{} passed, {} failed, {} skipped", self.passed.len(), self.failed.len(), self.skipped.len());
         ensure!(self.failed.is_empty(), "not everything passed");
         Ok(())
     }

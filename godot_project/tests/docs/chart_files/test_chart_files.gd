@@ -14,7 +14,7 @@ func test_the_quiz_keeps_score_until_time_runs_out() -> void:
 	machine.send_event("answered", true)
 	machine.advance(11.0)
 	check_equal(quiz.text, "You scored 1.")
-	check_equal(actions, ["show_question", "show_question", ["play_sound", "buzzer"], ["show_score", 1]])
+	check_equal(actions, [&"show_question", &"show_question", [&"play_sound", "buzzer"], [&"show_score", 1]])
 
 
 func test_the_door_opens_once_for_each_key() -> void:
@@ -22,4 +22,4 @@ func test_the_door_opens_once_for_each_key() -> void:
 	check(door.send_event("push"))
 	door.advance(2.0)
 	check(not door.send_event("push"))
-	check_equal([door.current_state, actions], ["Shut", [["play_sound", "creak"]]])
+	check_equal([door.current_state, actions], [&"Shut", [[&"play_sound", "creak"]]])

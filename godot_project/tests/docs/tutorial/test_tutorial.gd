@@ -15,7 +15,7 @@ func test_the_hero_walks_dashes_and_stops() -> void:
 	await _key(KEY_RIGHT, false, 30)
 	check_near(hero.position - start, Vector2(280.0, 0.0), 20.0)
 	check_equal(hero.modulate, Color.WHITE)
-	check_equal(states, ["Idle", "Walk", "Dash", "Idle"])
+	check_equal(states, [&"Idle", &"Walk", &"Dash", &"Idle"])
 
 
 func _key(code: Key, pressed: bool, ticks: int) -> void:

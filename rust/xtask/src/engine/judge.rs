@@ -15,6 +15,7 @@ pub(super) enum Report {
     Allow(Vec<String>),
     Seconds(u64),
     Fail(String),
+    Skip(String),
     End(()),
     Done(()),
 }
@@ -33,6 +34,8 @@ pub(super) struct Judge {
     unread: Vec<String>,
     printed: Vec<String>,
     faults: Vec<String>,
+    /// Why the test did not run, if it did not.
+    pub(super) skipped: Option<String>,
 }
 
 fn holds(message: &Message, parts: &[String]) -> bool {

@@ -36,7 +36,7 @@ pub(crate) struct Run<'a> {
 
 impl Run<'_> {
     pub(crate) fn all(&self, tally: &mut Tally) -> Result<()> {
-        let before = tally.passed.len() + tally.failed.len();
+        let before = tally.count();
         let (editor, game): (Vec<_>, Vec<_>) =
             self.scripts()?.into_iter().partition(|path| path.starts_with("editor/"));
         if !game.is_empty() {
@@ -56,7 +56,7 @@ impl Run<'_> {
         if !editor.is_empty() && !self.template {
             Run { project: &self.project.copy("editor-project")?, ..*self }.in_editor(&editor, tally)?;
         }
-        let ran = tally.passed.len() + tally.failed.len() > before;
+        let ran = tally.count() > before;
         ensure!(ran, "no engine test's path::name holds \"{}\"", self.filter);
         Ok(())
     }
@@ -133,6 +133,7 @@ impl Run<'_> {
                 Some(Report::Allow(parts)) => judge.allow(parts),
                 Some(Report::Seconds(seconds)) => deadline = Instant::now() + Duration::from_secs(seconds),
                 Some(Report::Fail(fault)) => judge.fail(fault),
+                Some(Report::Skip(reason)) => judge.skipped = Some(reason),
                 Some(Report::End(())) => {
                     let passed = conclude(current.as_deref(), mem::take(&mut judge), tally);
                     done.extend(current.take().filter(|id| id.contains("::") || !passed));
@@ -158,10 +159,13 @@ pub(crate) fn add_runner(project: &Project) -> Result<()> {
 }
 
 /// Counts a test. Loading a script, and the time between tests, count only when they fail.
-fn conclude(id: Option<&str>, judge: Judge, tally: &mut Tally) -> bool {
+fn conclude(id: Option<&str>, mut judge: Judge, tally: &mut Tally) -> bool {
+    let skipped = judge.skipped.take();
     let (faults, printed) = judge.finish();
     let passed = faults.is_empty();
-    if !passed || id.is_some_and(|id| id.contains("::")) {
+    if let Some((id, reason)) = id.zip(skipped).filter(|_| passed) {
+        tally.skip(id, &reason);
+    } else if !passed || id.is_some_and(|id| id.contains("::")) {
         tally.record(id.unwrap_or(OUTSIDE), faults);
         printed.iter().for_each(|line| tally.print(&format!("     | {line}")));
     }

@@ -12,12 +12,18 @@ use crate::tally::Tally;
 
 const PASSES: [&str; 3] = ["test_expected_messages", "test_whole_frames", "test_after_the_others"];
 /// Each failure in order: the end of its name, and part of its reason.
-const FAILURES: [(&str, &str); 19] = [
+const FAILURES: [(&str, &str); 25] = [
     ("test_broken.gd", "Parse Error"),
     ("test_empty.gd", "has no test_* method"),
     ("test_false_check", "why: the condition is false"),
     ("test_unequal", "expected [1, 3]"),
     ("test_unlike_types", "expected \"1\""),
+    ("test_int_for_a_float", "expected 1.0 (float)"),
+    ("test_string_for_a_name", "expected [&\"a\"]"),
+    ("test_string_for_a_key", "expected { &\"a\": 1 }"),
+    ("test_array_for_a_packed_one", "(PackedInt32Array)"),
+    ("test_freed_object_for_null", "(Nil)"),
+    ("test_failure_before_a_skip", "the condition is false"),
     ("test_not_near", "but got nan"),
     ("test_no_check", "checks nothing"),
     ("test_error", "unexpected ERROR: oops"),
@@ -47,7 +53,8 @@ pub(super) fn can_fail(godot: &Godot) -> Result<()> {
 
     let mut tally = Tally::silent();
     run("", &mut tally)?;
-    let Tally { passed, failed, .. } = &tally;
+    let Tally { passed, failed, skipped, .. } = &tally;
+    ensure!(*skipped == ["test_faults.gd::test_skipped"], "these were skipped: {skipped:#?}");
     let as_meant = passed.len() == PASSES.len() && passed.iter().zip(PASSES).all(|(name, end)| name.ends_with(end));
     ensure!(as_meant, "these passed: {passed:#?}\nand these failed: {failed:#?}");
     ensure!(failed.len() == FAILURES.len(), "these failed: {failed:#?}");
