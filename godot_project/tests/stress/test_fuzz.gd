@@ -42,10 +42,15 @@ var _verdicts := {true: 0, false: 0}
 
 
 func test_saves():
+	allow_messages(["ERROR", "/Machine", "nothing was loaded: "])
+	allow_messages(["WARNING", "/Machine", "no longer exists where it was"])
+	# A save that is taken may hold anything under the key that the random charts' guards read.
+	allow_messages(["ERROR", "/Machine", "the guard `n ", "counts as false"])
 	await _fuzz(_try_save)
 
 
 func test_sync_bytes():
+	allow_messages(["ERROR", "/Machine", "sync_state was ignored: "])
 	await _fuzz(_try_sync_bytes)
 
 
@@ -53,7 +58,6 @@ func _fuzz(attempt: Callable):
 	var seconds := Settings.number("STRESS_SECONDS", 0)
 	var deadline := Time.get_ticks_msec() + 1000 * seconds
 	allow_seconds(seconds + 120)
-	allow_messages("/Machine")
 	var rounds := 0
 	while rounds < 4 or Time.get_ticks_msec() < deadline:
 		rounds += 1
