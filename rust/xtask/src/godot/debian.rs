@@ -19,6 +19,7 @@ const TEMPLATE: &str = "usr/bin/godot-template-release";
 const PACKAGES: &[&str] =
     &["godot", "godot-template-release", "patchelf", "libegl1", "libgl1", "libgl1-mesa-dri", "libglx-mesa0"];
 const LIMIT: Duration = Duration::from_secs(120);
+const DOWNLOAD_LIMIT: Duration = Duration::from_secs(3 * 3600);
 
 fn os_release(key: &str) -> Option<String> {
     let text = fs::read_to_string("/etc/os-release").ok()?;
@@ -31,6 +32,7 @@ pub(super) fn is_host() -> bool {
 
 pub(super) fn unpack(folder: &Path) -> Result<()> {
     let work = tempfile::tempdir_in(folder)?;
+    eprintln!("Downloading Godot and its libraries from Debian testing");
     let packages = download(work.path())?;
     eprintln!("Unpacking {} packages", packages.len());
     for package in packages {
@@ -67,7 +69,9 @@ fn download(work: &Path) -> Result<Vec<PathBuf>> {
     settings += "APT::Sandbox::User \"root\";\nDebug::NoLocking \"true\";\nAcquire::Languages \"none\";\n";
     files::write(&work.join("apt.conf"), settings)?;
     let apt = |arguments: &[&str]| {
-        process::run(Command::new("apt-get").arg("--config-file").arg(work.join("apt.conf")).args(arguments))
+        let mut apt = Command::new("apt-get");
+        // What apt prints is shown only if it fails.
+        process::capture(apt.arg("--config-file").arg(work.join("apt.conf")).args(arguments), DOWNLOAD_LIMIT)
     };
     apt(&["update", "--error-on=any"])?;
     apt(&[&["install", "--yes", "--download-only", "--no-install-recommends"], PACKAGES].concat())?;
