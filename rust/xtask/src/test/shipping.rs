@@ -42,6 +42,7 @@ fn zip(godot: &Godot, names: Names) -> Result<()> {
         plays(project.headless().arg("res://own_names.tscn"), "played: our own names")?;
     }
     plays(&mut godot::headless(&project.export(&outside.path().join("export"))?), PLAYED)?;
+    api_is_kept(&project)?;
     plugin_works(&project)
 }
 
@@ -101,13 +102,23 @@ fn plays(game: &mut Command, expected: &str) -> Result<()> {
     Ok(())
 }
 
+fn api_is_kept(project: &Project) -> Result<()> {
+    const API: &str = "tests/released/api";
+    files::overlay(&files::root().join("godot_project").join(API), &project.folder.join(API))?;
+    passes(project, |run, tally| run.all(tally))
+}
+
 fn plugin_works(project: &Project) -> Result<()> {
-    engine::add_runner(project)?;
     project.add_fixture("plugin_test")?;
+    passes(project, |run, tally| run.in_editor(&["editor/test_plugin.gd".into()], tally))
+}
+
+fn passes(project: &Project, tests: impl FnOnce(&engine::Run, &mut Tally) -> Result<()>) -> Result<()> {
+    engine::add_runner(project)?;
     let mut tally = Tally::silent();
-    let run = engine::Run { project, filter: "", template: false, limit: engine::LIMIT };
-    run.in_editor(&["editor/test_plugin.gd".into()], &mut tally)?;
+    tests(&engine::Run { project, filter: "", template: false, limit: engine::LIMIT }, &mut tally)?;
     let failures: Vec<_> = tally.failed.iter().map(|(name, faults)| format!("{name}: {faults}")).collect();
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    ensure!(!tally.passed.is_empty(), "no test ran");
     Ok(())
 }

@@ -1,0 +1,18 @@
+extends "res://tests/support/test_case.gd"
+## What a release gave scripts stays as it is, and more may be added. Never change the two lists beside this file.
+##
+## It names no class, so that it can run on either zip.
+
+const Members := preload("res://tests/released/api/members.gd")
+
+
+func test_every_released_member_is_unchanged():
+	if not OS.is_debug_build():
+		skip("a release template knows neither hooks nor the names of arguments")
+		return
+	var list := "prefixed" if ClassDB.class_exists("GsmStateMachine") else "plain"
+	var released: Dictionary = load("res://tests/released/api/%s.json" % list).data
+	for named in released:
+		var members := Members.of(named)
+		for line in released[named]:
+			check(line in members, "%s has lost `%s`" % [named, line])
