@@ -9,6 +9,11 @@ on:
 permissions:
   contents: read
 
+env:
+  # The conformance cases are other people's, and are not in this repository.
+  STATE_MACHINE_SCXML_CASES: none
+  STATE_MACHINE_SCXML_EDITORS: none
+
 defaults:
   run:
     shell: bash
@@ -23,6 +28,20 @@ jobs:
       - run: cargo xtask lint
       - run: cargo xtask test --rust-game
       - run: cargo xtask test --package
+
+  released:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - run: rustup update stable
+      - run: cargo xtask test --released
+      - run: cargo install --locked cargo-semver-checks
+      # Without a release type, a new version number would excuse any break.
+      - run: >-
+          cargo semver-checks --baseline-rev 802643c --release-type minor
+          --package state-machine-core --package godot-state-machine
 
   test:
     strategy:
@@ -84,7 +103,7 @@ jobs:
 
   release:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: [lint, test, zips]
+    needs: [lint, released, test, zips]
     runs-on: ubuntu-latest
     permissions:
       contents: write

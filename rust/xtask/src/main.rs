@@ -3,6 +3,7 @@
 mod bench;
 mod cargo;
 mod dist;
+mod earlier;
 mod engine;
 mod files;
 mod godot;

@@ -1,6 +1,7 @@
 //! `cargo xtask test`.
 
 mod harness;
+mod released;
 mod shipping;
 
 use anyhow::Result;
@@ -28,21 +29,26 @@ pub(crate) struct Options {
     /// Only try a Rust game outside the checkout that depends on the last commit
     #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
     rust_game: bool,
+    /// Only compile the released sample, and the released core's example and tests, against today's crates
+    #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
+    released: bool,
     /// Only package the library crates, which builds gdext once more
     #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
     package: bool,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    let godot = Godot::find()?;
     let mut tally = Tally::new();
     if options.dist {
-        shipping::zips(&godot, &mut tally)?;
+        shipping::zips(&Godot::find()?, &mut tally)?;
     } else if options.rust_game {
-        tally.check("a Rust game that depends on the last commit", shipping::rust_game(&godot));
+        tally.check("a Rust game that depends on the last commit", shipping::rust_game(&Godot::find()?));
+    } else if options.released {
+        released::compiles(&mut tally)?;
     } else if options.package {
         tally.check("cargo package", shipping::package());
     } else {
+        let godot = Godot::find()?;
         let library = Build { release: options.release, features: &[cargo::TESTING], target: None }.sample()?;
         if options.engine.is_none() {
             tally.check("the Rust tests", rust_tests());
