@@ -1,21 +1,20 @@
 //! `cargo xtask bench`: our machines against hand-written GDScript, in an export on the release template.
 
+mod against;
 mod chart;
+mod game;
 mod page;
 mod rows;
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
+use anyhow::{Context, Result, ensure};
 
-use self::rows::{Row, Unit, Work};
+use self::game::{Game, Reading};
+use self::rows::{Row, Work};
 use crate::cargo::{self, Build};
 use crate::files;
-use crate::godot::{self, Godot, log};
-use crate::process::{Output, Watched};
+use crate::godot::Godot;
 use crate::project::Project;
 
 #[derive(clap::Args)]
@@ -32,15 +31,22 @@ pub(crate) struct Options {
     /// Also run the core's benchmarks, and put all the figures and their chart in docs/performance.md
     #[arg(long, value_name = "HARDWARE", conflicts_with_all = ["filter", "machines"])]
     write: Option<String>,
+    /// Measure against this commit's library, or the one at this path, and fail on a row over 10% worse
+    #[arg(long, value_name = "COMMIT_OR_LIBRARY", conflicts_with = "write")]
+    against: Option<String>,
 }
 
-/// What `meter.gd` found, for one machine.
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(default)]
-struct Reading {
-    ns: f64,
-    bytes: f64,
-    allocations: Option<f64>,
+impl Options {
+    fn wants(&self, row: &Row) -> bool {
+        row.name.contains(&self.filter)
+    }
+
+    /// The numbers of machines to measure a row at.
+    fn sizes(&self, row: &Row) -> Vec<u32> {
+        // A row with a single size is not meant for a crowd.
+        let chosen = self.machines.filter(|_| row.machines.len() > 1);
+        chosen.map_or(row.machines.to_vec(), |machines| vec![machines])
+    }
 }
 
 /// A row at one number of machines. Each figure is the median of the rounds.
@@ -65,21 +71,23 @@ impl Measured {
 
 struct Bench<'a> {
     options: &'a Options,
-    game: PathBuf,
+    game: Game,
     /// Rounds of ours and the baseline. A row of time and a row of bytes share them.
     taken: HashMap<(Work, Work, u32), Vec<[Reading; 2]>>,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    const SYNC: &str = "sync_state";
-    let names: Vec<_> =
-        rows::AGAINST_GDSCRIPT.iter().chain(rows::AGAINST_A_SMALL_CHART).map(|row| row.name).chain([SYNC]).collect();
+    let names: Vec<_> = rows::all().map(|row| row.name).collect();
     let known = names.iter().any(|name| name.contains(&options.filter));
     ensure!(known, "no row's name holds \"{}\". The rows are:\n{}", options.filter, names.join("\n"));
 
     let godot = Godot::find()?;
+    let earlier = options.against.as_deref().map(against::library).transpose()?;
     let library = Build { release: true, features: &[cargo::TESTING], target: None }.sample()?;
-    let game = Project::sample(&godot, &library)?.export_scene("bench", "res://bench/bench.tscn")?;
+    let game = Game::export(&Project::sample(&godot, &library)?)?;
+    if let Some(earlier) = earlier {
+        return against::compare(options, &game, &game.with_library(&earlier)?);
+    }
     let mut bench = Bench { options, game, taken: HashMap::new() };
     println!(
         "{:28}{:>9}{:>14}{:>14}{:>10}{:>8}{:>13}",
@@ -87,11 +95,11 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     );
     let against_gdscript = bench.rows(rows::AGAINST_GDSCRIPT)?;
     let large_charts = bench.rows(rows::AGAINST_A_SMALL_CHART)?;
-    if !SYNC.contains(&options.filter) {
+    if !options.wants(&rows::SYNC) {
         return Ok(());
     }
-    let sync_bytes = bench.read(rows::SYNC_SIZE, 1)?.bytes;
-    println!("{SYNC} of the platformer's player: {sync_bytes} bytes (target 16)");
+    let sync_bytes = bench.game.read(rows::SYNC.ours, 1)?.bytes;
+    println!("sync_state of the platformer's player: {sync_bytes} bytes (target 16)");
     let Some(hardware) = &options.write else { return Ok(()) };
     let setting = format!("{hardware}, Godot {}, the median of {} rounds", godot.version(), options.rounds);
     page::Figures { setting, against_gdscript, large_charts, sync_bytes, core: core(options.rounds)? }.write()
@@ -121,10 +129,8 @@ fn core(rounds: u32) -> Result<BTreeMap<String, f64>> {
 impl Bench<'_> {
     fn rows(&mut self, rows: &'static [Row]) -> Result<Vec<Measured>> {
         let mut measured = Vec::new();
-        for row in rows.iter().filter(|row| row.name.contains(&self.options.filter)) {
-            // A row with a single size has too many states for a crowd.
-            let chosen = self.options.machines.filter(|_| row.machines.len() > 1);
-            let sizes = chosen.map_or(row.machines.to_vec(), |machines| vec![machines]);
+        for row in rows.iter().filter(|row| self.options.wants(row)) {
+            let sizes = self.options.sizes(row);
             let cells = sizes.into_iter().map(|machines| self.cell(row, machines)).collect::<Result<_>>();
             measured.push(Measured { row, cells: cells.context(row.name)? });
         }
@@ -135,14 +141,13 @@ impl Bench<'_> {
         let key = (row.ours, row.baseline, machines);
         if !self.taken.contains_key(&key) {
             // The two take turns, so that a change in the computer's speed touches both.
-            let round = |_| Ok([self.read(row.ours, machines)?, self.read(row.baseline, machines)?]);
+            let round = |_| Ok([self.game.read(row.ours, machines)?, self.game.read(row.baseline, machines)?]);
             let rounds = (0..self.options.rounds).map(round).collect::<Result<_>>()?;
             self.taken.insert(key, rounds);
         }
         let rounds = &self.taken[&key];
-        let value = |reading: &Reading| if row.unit == Unit::Time { reading.ns } else { reading.bytes };
-        let ours = median(rounds.iter().map(|[ours, _]| value(ours)));
-        let baseline = median(rounds.iter().map(|[_, baseline]| value(baseline)));
+        let ours = median(rounds.iter().map(|[ours, _]| ours.value(row.unit)));
+        let baseline = median(rounds.iter().map(|[_, baseline]| baseline.value(row.unit)));
         let allocations = rounds.iter().filter_map(|[ours, _]| ours.allocations).reduce(f64::max);
         let cell = Cell { machines, ours, baseline, ratio: ours / baseline, allocations };
 
@@ -159,25 +164,6 @@ impl Bench<'_> {
             if target.is_some_and(|target| cell.ratio > target) { "  missed" } else { "" },
         );
         Ok(cell)
-    }
-
-    /// Takes one measurement in a process of its own.
-    fn read(&self, work: Work, machines: u32) -> Result<Reading> {
-        let mut plan = serde_json::to_value(work)?;
-        plan["machines"] = machines.into();
-        let mut game =
-            Watched::start(godot::headless(&self.game).args(["--fixed-fps", "60", "--", &plan.to_string()]))?;
-        let deadline = Instant::now() + Duration::from_secs(300);
-        let mut output = String::new();
-        while let Output::Line(line) = game.next(deadline)? {
-            output.extend([&line, "\n"]);
-            log::ensure_clean(&output).with_context(|| plan.to_string())?;
-            // Freeing a large crowd takes longer than measuring it, so the game is not waited for.
-            if let Some(reading) = line.strip_prefix("@bench ") {
-                return Ok(serde_json::from_str(reading)?);
-            }
-        }
-        bail!("{plan} gave no result:\n{output}")
     }
 }
 

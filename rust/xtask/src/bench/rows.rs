@@ -83,4 +83,11 @@ pub(super) const AGAINST_A_SMALL_CHART: &[Row] = &[
     time("large chart, send_event", operations("event", 8_000), operations("event", 8), FEW, None),
 ];
 
-pub(super) const SYNC_SIZE: Work = Work { workload: "scripted", method: "sync_size", states: 2 };
+const SYNC_SIZE: Work = Work { workload: "scripted", method: "sync_size", states: 2 };
+/// The platformer's player. It has no baseline but itself.
+pub(super) const SYNC: Row =
+    Row { name: "sync_state", ours: SYNC_SIZE, baseline: SYNC_SIZE, unit: Unit::Bytes, machines: &[1], target: None };
+
+pub(super) fn all() -> impl Iterator<Item = &'static Row> {
+    AGAINST_GDSCRIPT.iter().chain(AGAINST_A_SMALL_CHART).chain([&SYNC])
+}
