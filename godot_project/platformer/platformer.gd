@@ -6,7 +6,6 @@ signal player_state_changed(state: StringName)
 
 const SCRIPT_PLAYER := preload("script_player.tscn")
 const RUST_PLAYER := preload("rust_player.tscn")
-const Demo := preload("demo.gd")
 const WATER_DEPTH := 60.0
 ## How far from the edge a player who fell in is put back.
 const STEP_BACK := 8.0
@@ -26,7 +25,9 @@ var _safe_spot := Vector2.ZERO
 func _ready() -> void:
 	_follow($ScriptPlayer as CharacterBody2D)
 	if "--replay" in OS.get_cmdline_user_args():
-		add_child(Demo.new())
+		# Not preloaded, since it preloads this script, and Godot can crash as it frees such a pair on quitting.
+		var demo: GDScript = load("res://platformer/demo.gd")
+		add_child(demo.new())
 
 
 func _physics_process(_delta: float) -> void:

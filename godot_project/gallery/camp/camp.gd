@@ -2,8 +2,6 @@ class_name Camp
 extends Node2D
 ## Gives the guards one blackboard to share, and saves and loads the whole scene.
 
-const PIXELS_PER_METRE := 32.0
-
 @export var save_path := "user://camp.save"
 
 var squad := StateBlackboard.new()

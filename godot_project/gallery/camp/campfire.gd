@@ -1,6 +1,6 @@
 extends Node2D
 
-const REACH := 5.0 * Camp.PIXELS_PER_METRE
+const REACH := 5.0 * CampScale.PIXELS_PER_METRE
 
 @export var sky: Node
 

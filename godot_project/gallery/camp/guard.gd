@@ -15,7 +15,7 @@ func _process(_delta: float) -> void:
 
 
 func metres_to(point: Vector2) -> float:
-	return position.distance_to(point) / Camp.PIXELS_PER_METRE
+	return position.distance_to(point) / CampScale.PIXELS_PER_METRE
 
 
 func raise_alarm() -> void:

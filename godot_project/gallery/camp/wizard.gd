@@ -3,7 +3,7 @@ extends Walker
 
 signal cast(at: Vector2)
 
-const THROW_DISTANCE := 4.0 * Camp.PIXELS_PER_METRE
+const THROW_DISTANCE := 4.0 * CampScale.PIXELS_PER_METRE
 
 @export var bomb: Node2D
 

@@ -47,11 +47,8 @@ impl Run<'_> {
                 command.arg(RUNNER);
                 command
             };
-            command.args(["--fixed-fps", "60"]);
-            // Godot 4.6 itself reads a freed script as it quits, once the samples' scripts have been loaded.
-            let (samples, others): (Vec<_>, Vec<_>) = game.into_iter().partition(|path| path.starts_with("sample/"));
-            self.scripts_in(&mut command, &samples, tally)?;
-            self.scripts_in(command.env("GLIBC_TUNABLES", OVERWRITE_FREED_MEMORY), &others, tally)?;
+            command.args(["--fixed-fps", "60"]).env("GLIBC_TUNABLES", OVERWRITE_FREED_MEMORY);
+            self.scripts_in(&mut command, &game, tally)?;
         }
         if !editor.is_empty() && !self.template {
             Run { project: &self.project.copy("editor-project")?, ..*self }.in_editor(&editor, tally)?;
