@@ -72,3 +72,22 @@ func test_free_calls_nothing_on_a_half_freed_scene():
 func test_a_scene_change_and_quitting_leave_no_error_or_leak():
 	var game := GodotProcess.new(godot_arguments("res://tests/rules/change_scene_and_quit.tscn"))
 	check_equal(game.finish(), ["entered Walk", "entered Walk", "quitting"])
+
+
+## Godot crashes on the same call if it is not deferred, from a plain node's `_exit_tree` too.
+func test_the_exit_of_a_deleted_agent_may_defer_a_scene_change():
+	var tree := get_tree()
+	var ending := PackedScene.new()
+	ending.pack(keep(Timer.new()))
+	var level := Node.new()
+	build("A")
+	agent.add_to_group("enemies")
+	on("A", "exit", func(): tree.change_scene_to_packed.call_deferred(ending))
+	level.add_child(agent)
+	tree.root.add_child(level)
+	tree.current_scene = level
+	agent.queue_free()
+	await process_frames(4)
+	check_journal("+A -A")
+	check(tree.current_scene is Timer and not is_instance_valid(level))
+	tree.unload_current_scene()
