@@ -18,6 +18,7 @@ pub(crate) fn run() -> Result<()> {
     let godot = thread::spawn(Godot::find);
     tally.check("rustfmt", process::run(&mut cargo::command(&["fmt", "--all", "--check"])));
     tally.check("clippy", clippy());
+    tally.check("the fuzz targets", fuzz_targets());
     tally.check("gdformat", gdtoolkit("gdformat", &["--check"]));
     tally.check("gdlint", gdtoolkit("gdlint", &[]));
     let godot = godot.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
@@ -30,6 +31,14 @@ pub(crate) fn run() -> Result<()> {
 fn clippy() -> Result<()> {
     let mut clippy = cargo::command(&["clippy", "--workspace", "--all-targets", "--features", cargo::TESTING]);
     process::run(clippy.args(["--", "--deny", "warnings"]))
+}
+
+/// They are a workspace of their own. Without libFuzzer itself, they need no C++ compiler.
+fn fuzz_targets() -> Result<()> {
+    let manifest = ["--manifest-path", "rust/core/fuzz/Cargo.toml"];
+    process::run(cargo::command(&["fmt", "--check"]).args(manifest))?;
+    let mut clippy = cargo::command(&["clippy", "--no-default-features", "--target-dir", "target"]);
+    process::run(clippy.args(manifest).args(["--", "--deny", "warnings"]))
 }
 
 fn gdtoolkit(program: &str, arguments: &[&str]) -> Result<()> {
