@@ -19,7 +19,7 @@ pub(crate) fn scratch(name: &str) -> PathBuf {
     root().join("target").join("xtask").join(name)
 }
 
-/// A folder under `rust/xtask/fixtures`.
+/// A file or folder under `rust/xtask/fixtures`.
 pub(crate) fn fixture(name: &str) -> PathBuf {
     root().join("rust/xtask/fixtures").join(name)
 }

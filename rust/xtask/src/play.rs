@@ -58,5 +58,5 @@ pub(crate) fn edit(options: &Options) -> Result<()> {
     editor.arg("--editor");
     // The editor shows any errors itself.
     let (project, _) = Project::sample_even_if_broken(&godot, &options.library()?)?;
-    options.run_in(&project, editor)
+    project.keeping_settings(|| options.run_in(&project, editor))
 }

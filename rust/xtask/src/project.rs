@@ -61,6 +61,21 @@ impl<'a> Project<'a> {
         files::write(&path, format!("{}\n{settings}\n", files::read_text(&path)?))
     }
 
+    /// The editor saves `project.godot` in its own version's form as it opens. This undoes that after `edit`, unless
+    /// a setting was changed too.
+    pub(crate) fn keeping_settings(&self, edit: impl FnOnce() -> Result<()>) -> Result<()> {
+        let (path, resaved) = (self.folder.join("project.godot"), self.folder.join(".godot/resaved.godot"));
+        let original = files::read(&path)?;
+        let mut resave = self.headless();
+        resave.arg("--script").arg(files::fixture("resave_settings.gd")).arg("--").arg(&resaved);
+        process::capture(&mut resave, EDITOR_LIMIT)?;
+        let edited = edit();
+        if files::read(&path)? == files::read(&resaved)? {
+            files::write(&path, original)?;
+        }
+        edited
+    }
+
     pub(crate) fn headless(&self) -> Command {
         let mut command = self.godot.headless();
         command.arg("--path").arg(&self.folder);
