@@ -53,6 +53,12 @@ pub trait Host<D = ()> {
         false
     }
 
+    /// False if [`handle_event`](Self::handle_event) does nothing for this state. It is asked only to take up a
+    /// [snapshot](Machine::snapshot) from inside another state's handler.
+    fn has_handler(&self, state: StateId) -> bool {
+        true
+    }
+
     /// Whether [`can_enter`](Self::can_enter) and [`can_exit`](Self::can_exit) are to be asked, which takes time.
     fn has_gates(&self) -> bool {
         false

@@ -43,8 +43,8 @@ pub use handlers::{Bound, Handlers};
 pub use host::{Failed, Fault, Host};
 pub use ids::{ExprId, StateId, TransitionId};
 pub use machine::{
-    Buffered, Cause, Deferred, Fitted, Frame, Internal, Machine, Memory, Outcome, Phase, Preview, SaveError, Saved,
-    Snapshot, SyncError, Timer, TimerKind, TraceEntry, Waiting,
+    Buffered, Cause, Deferred, Fitted, Frame, Internal, Machine, Memory, Outcome, Pause, Phase, Preview, SaveError,
+    Saved, Snapshot, SyncError, Timer, TimerKind, TraceEntry, Waiting,
 };
 pub use problem::{Place, Problem, Problems, likely_name};
 pub use request::{Delivery, Event, Request, Target, Travel};

@@ -241,7 +241,10 @@ impl<'a> Compiler<'a> {
             messages.push(format!("the delay is {}. Use a number of seconds that is 0 or more.", written.delay));
             Time::ZERO
         });
-        let hop = targets.first().copied().filter(|&target| targets.len() == 1 && self.chart.can_hop(source, target));
+        let sibling = targets
+            .first()
+            .copied()
+            .filter(|&target| targets.len() == 1 && self.chart.are_sibling_leaves(source, target));
         self.chart.transitions.push(Transition {
             source,
             targets,
@@ -253,7 +256,7 @@ impl<'a> Compiler<'a> {
             line: written.line,
             broken: !messages.is_empty(),
             descriptors: written.events.iter().map(|event| self.chart.descriptors.intern(event)).collect(),
-            hop,
+            sibling,
         });
         self.problems.extend(messages.into_iter().map(|message| Problem { place, line: written.line, message }));
         let guard = written.guard.as_ref().map(|guard| self.expression(guard, place, Role::Condition));

@@ -89,7 +89,7 @@ pub struct Transition {
     pub broken: bool,
     pub(crate) descriptors: SmallVec<[Descriptor; 2]>,
     /// The target, when firing only swaps one leaf for its sibling.
-    pub(crate) hop: Option<StateId>,
+    pub(crate) sibling: Option<StateId>,
 }
 
 /// An expression of a [`Chart`], for the host to compile.
@@ -193,7 +193,7 @@ impl Chart {
         common == a || common == b || self[common].kind == Kind::Parallel
     }
 
-    pub(crate) fn can_hop(&self, from: StateId, to: StateId) -> bool {
+    pub(crate) fn are_sibling_leaves(&self, from: StateId, to: StateId) -> bool {
         let (source, target) = (&self[from], &self[to]);
         from != to && source.parent == target.parent && source.atomic && target.is_plain_leaf
     }

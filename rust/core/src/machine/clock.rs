@@ -1,11 +1,13 @@
-//! Time passing, and the timers that it sets off.
+//! The clock, and the timers that it sets off.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use serde::{Deserialize, Serialize};
 
 use super::Machine;
+use super::cursor::Activity;
 use super::queues::{Queue, pop, remove_where};
+use super::unfinished::{Check, TickStage};
 use crate::{Delivery, Event, Host, Request, StateId, Time, TransitionId};
 
 /// A timer this short continues the chain of steps that set it, or a cycle of them could hold up one tick for hours.
@@ -52,12 +54,23 @@ pub(super) struct Timers<D> {
     pub(super) last_id: Cell<u64>,
     pub(super) alarm: Cell<Time>,
     /// Where the tick under way ends.
-    horizon: Cell<Option<Time>>,
+    pub(super) tick_end: Cell<Time>,
+    /// How many timers it has fired.
+    pub(super) fired: Cell<u32>,
+    /// The only states that it may update, if it was set aside and taken up again.
+    pub(super) owed_updates: RefCell<Option<Vec<StateId>>>,
 }
 
 impl<D> Default for Timers<D> {
     fn default() -> Self {
-        Self { queue: Queue::default(), last_id: Cell::new(0), alarm: Cell::new(Time::NEVER), horizon: Cell::new(None) }
+        Self {
+            queue: Queue::default(),
+            last_id: Cell::new(0),
+            alarm: Cell::new(Time::NEVER),
+            tick_end: Cell::default(),
+            fired: Cell::default(),
+            owed_updates: RefCell::default(),
+        }
     }
 }
 
@@ -107,10 +120,10 @@ impl<D> Machine<D> {
         if !self.has_room(&self.clock.queue, "timers") {
             return false;
         }
-        let (due, depth) = match self.clock.horizon.get() {
+        let (due, depth) = match self.activity.get() {
             // No delay means the next tick, not this one again.
-            Some(horizon) if delay == Time::ZERO => (horizon + Time(1), 0),
-            Some(_) if delay < INSTANT => (self.now() + delay, self.depth.get()),
+            Activity::Tick(TickStage::Timers) if delay == Time::ZERO => (self.clock.tick_end.get() + Time(1), 0),
+            Activity::Tick(TickStage::Timers) if delay < INSTANT => (self.now() + delay, self.depth.get()),
             _ => (self.now() + delay, 0),
         };
         self.insert_timer(Timer { due, id, owner, kind, depth });
@@ -118,7 +131,7 @@ impl<D> Machine<D> {
     }
 
     pub(super) fn insert_timer(&self, timer: Timer<D>) {
-        self.entangled.set(true);
+        self.needs_cleanup.set(true);
         let mut queue = self.clock.queue.borrow_mut();
         let place = queue.partition_point(|earlier| earlier.due <= timer.due);
         queue.insert(place, timer);
@@ -158,81 +171,7 @@ impl<D> Machine<D> {
 }
 
 impl<D: Clone> Machine<D> {
-    /// One tick: due timers, each at its own time, then automatic guards, then [`Host::update`].
-    /// False, and nothing changes, if `seconds` is negative or not finite.
-    pub fn advance(&self, host: &mut impl Host<D>, seconds: f64) -> bool {
-        Time::from_delta(seconds).map(|span| self.tick(host, span, seconds)).is_some()
-    }
-
-    /// [`advance`](Self::advance), for a caller that has `delta` as a `span` already.
-    #[inline]
-    pub fn tick(&self, host: &mut impl Host<D>, span: Time, delta: f64) {
-        if !self.is_idle() {
-            return;
-        }
-        let _busy = self.occupy();
-        let entries = self.entries.get();
-        let until = (self.now() + span).min(Time::LATEST);
-        if self.has_work()
-            || self.next_due.get() <= until
-            || !self.decides()
-            || host.polls() && self.chart.has_automatic
-        {
-            if !self.catch_up(host, span) {
-                return;
-            }
-        } else {
-            self.now.set(until);
-        }
-        self.visit_active(host, entries, |host, state| host.update(self, state, delta));
-    }
-
-    /// A quicker [`tick`](Self::tick), for a caller that knows it has nothing to do but update one active state: the
-    /// machine is idle, with no [work](Self::has_work), no guard to poll and no timer due.
-    #[doc(hidden)]
-    #[inline]
-    pub fn tick_alone(&self, host: &mut impl Host<D>, state: StateId, span: Time, delta: f64) {
-        let _busy = self.occupy();
-        self.now.set(self.now() + span);
-        host.update(self, state, delta);
-        if self.pending.get() {
-            self.run_to_completion(host);
-        }
-    }
-
-    /// The part of a tick before the updates. False if there are to be none.
-    #[inline(never)]
-    fn catch_up(&self, host: &mut impl Host<D>, span: Time) -> bool {
-        if self.pending.get() {
-            self.run_to_completion(host);
-        }
-        if !self.is_running() {
-            self.poll_once.set(false);
-            return false;
-        }
-        let until = (self.now() + span).min(Time::LATEST);
-        self.clock.horizon.set(Some(until));
-        while self.next_due.get() <= until && !self.suspended.get() {
-            self.now.set(self.now().max(self.next_due.get()));
-            self.fire_next_timer(host);
-            self.run_to_completion(host);
-        }
-        self.clock.horizon.set(None);
-        self.now.set(until);
-        let polls = self.poll_once.get() || self.chart.has_automatic && host.polls();
-        if self.poll_once.take() && self.is_running() {
-            // A snapshot taken on the way into a final state has yet to finish.
-            self.finish_if_final(host);
-            self.run_to_completion(host);
-        }
-        if polls && self.decides() && !self.stalled.get() && !self.suspended.get() {
-            self.take_automatic(host);
-            self.run_to_completion(host);
-        }
-        self.decides()
-    }
-
-    fn fire_next_timer(&self, host: &mut impl Host<D>) {
+    pub(super) fn fire_next_timer(&self, host: &mut impl Host<D>) {
         if self.clock.alarm.get() <= self.now() {
             self.set_alarm(Time::NEVER);
             return host.alarm(self);
@@ -254,7 +193,10 @@ impl<D: Clone> Machine<D> {
                 self.insert_timer(Timer { due: Time::NEVER, ..timer });
                 self.unsettle();
             }
-            TimerKind::Delayed(id, event) => self.fire_delayed(host, id, event),
+            TimerKind::Delayed(id, event) => {
+                self.set_cause(Some(&event.name), event.data);
+                self.fire_delayed(host, id, Check::default());
+            }
             TimerKind::Delivery(Delivery { event, to: Some(to), .. }) => host.deliver(self, &to, event),
             TimerKind::Delivery(delivery) => {
                 self.send_now(host, delivery.event);
@@ -272,7 +214,7 @@ impl<D: Clone> Machine<D> {
         let id = self.clock.last_id.get() + 1;
         let accepted = if !self.accepts_requests() {
             false
-        } else if owner != StateId::ROOT || self.is_running() && self.turnarounds.get() == 0 {
+        } else if owner != StateId::ROOT || self.is_running() && self.starts_and_stops.get() == 0 {
             self.is_active(owner) && self.set_delivery(delay, id, owner, delivery)
         } else {
             // A start clears the timers, so this one has to be set after it.

@@ -1,33 +1,21 @@
 //! Running to completion: the order in which a machine takes up its work.
 
-use std::cell::Cell;
-
+use super::cursor::{Activity, Call, Job, Parts, Scoped};
 use super::queues::pop;
+use super::unfinished::Task;
 use super::{Machine, Phase};
 use crate::{Fault, Host, StateId, limits};
 
-/// Marks a machine busy until dropped, even if the host panics.
-pub(super) struct Busy<'a> {
-    flag: &'a Cell<bool>,
-    was: bool,
-}
-
-impl Drop for Busy<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        self.flag.set(self.was);
-    }
-}
-
 impl<D> Machine<D> {
+    /// Marks the machine busy until the result is dropped.
     #[inline]
-    pub(super) fn occupy(&self) -> Busy<'_> {
-        Busy { flag: &self.busy, was: self.busy.replace(true) }
+    pub(super) fn occupy(&self) -> Scoped<'_, Activity> {
+        Scoped::set(&self.activity, if self.is_busy() { self.activity.get() } else { Activity::Working })
     }
 
     #[inline]
     pub(super) fn is_idle(&self) -> bool {
-        !self.busy.get() && !self.suspended.get()
+        !self.is_busy() && !self.suspended.get()
     }
 
     /// While suspended a machine takes no step, its clock stands still, and requests wait.
@@ -55,7 +43,7 @@ impl<D> Machine<D> {
 
     /// Says that an automatic guard may have changed. It is looked at when the machine next settles.
     pub fn reconsider(&self) {
-        if !self.busy.get() {
+        if !self.is_busy() {
             self.stalled.set(false);
         }
         self.unsettled.set(true);
@@ -69,6 +57,7 @@ impl<D> Machine<D> {
 
     /// Runs `work` with the machine busy, and leaves the requests that it makes waiting.
     pub fn without_settling<R>(&self, work: impl FnOnce() -> R) -> R {
+        let _parts = self.is_busy().then(|| Scoped::set(&self.cursor.parts, Parts::Uncounted));
         let _busy = self.occupy();
         work()
     }
@@ -102,6 +91,17 @@ impl<D> Machine<D> {
         allowed
     }
 
+    /// Whether a step, under way or owed, has entries to make.
+    pub(super) fn is_mid_step(&self) -> bool {
+        let has_entries = |tasks: &[Task]| tasks.iter().rev().any(|&task| task == Task::EndEntries);
+        let is_under_way = match self.job.get() {
+            Job::Swap { .. } | Job::SwapBy(_) => true,
+            Job::Task(index) => self.tasks.borrow().get(index..).is_some_and(has_entries),
+            _ => false,
+        };
+        is_under_way || self.queues.owed.borrow().as_ref().is_some_and(|owed| has_entries(&owed.step.tasks))
+    }
+
     #[inline]
     pub(super) fn decides(&self) -> bool {
         self.phase.get() == Phase::Running && !self.following.get()
@@ -109,18 +109,22 @@ impl<D> Machine<D> {
 }
 
 impl<D: Clone> Machine<D> {
-    /// Runs whatever is waiting, unless the machine is busy or suspended.
+    /// Runs whatever is waiting, unless the machine is busy, suspended or paused.
     #[inline]
     pub fn settle(&self, host: &mut impl Host<D>) {
-        if self.pending.get() && !self.busy.get() {
+        if self.pending.get() && !self.is_busy() {
             let _busy = self.occupy();
-            self.run_to_completion(host);
+            if self.owes.get() && !self.is_paused() && !self.suspended.get() {
+                self.take_up(host);
+            } else {
+                self.run_to_completion(host);
+            }
         }
     }
 
     /// Calls `hook` for each active state, parents first. States that it causes to be left or entered are skipped.
     pub fn for_each_active<H: Host<D>>(&self, host: &mut H, hook: impl FnMut(&mut H, StateId)) {
-        if self.is_idle() {
+        if self.clear_owed(host) && self.is_idle() {
             let _busy = self.occupy();
             self.visit_active(host, self.entries.get(), hook);
         }
@@ -128,7 +132,7 @@ impl<D: Clone> Machine<D> {
 
     /// Calls `hook` for each active state, leaves first, until it returns true or asks for a change.
     pub fn until_handled<H: Host<D>>(&self, host: &mut H, mut hook: impl FnMut(&mut H, StateId) -> bool) {
-        if !self.is_idle() || !self.decides() {
+        if !self.clear_owed(host) || !self.is_idle() || !self.decides() {
             return;
         }
         let _busy = self.occupy();
@@ -139,7 +143,8 @@ impl<D: Clone> Machine<D> {
             let handled = hook(host, state);
             let asked = self.queues.waiting.borrow().iter().any(|waiting| waiting.request.changes_state());
             self.run_to_completion(host);
-            if handled || asked || self.entries.get() != entries || !self.is_running() || self.suspended.get() {
+            let moved = self.entries.get() != entries || self.is_mid_step();
+            if handled || asked || moved || !self.is_running() || self.suspended.get() {
                 return;
             }
         }
@@ -158,6 +163,10 @@ impl<D: Clone> Machine<D> {
                 hook(host, visit.state);
                 if self.pending.get() {
                     self.run_to_completion(host);
+                    // A pause keeps the rest of a tick for later, but has no way to keep the caller's own hook.
+                    if self.owes.get() && self.activity.get() != Activity::Working {
+                        return;
+                    }
                     index = self.active.borrow().partition_point(|later| later.state <= visit.state);
                 }
             }
@@ -176,25 +185,29 @@ impl<D: Clone> Machine<D> {
 
     #[inline(never)]
     fn drain(&self, host: &mut impl Host<D>) {
+        self.cursor.call.set(Call::None);
         loop {
             self.report_overflow(host);
-            if self.suspended.get() {
+            if self.is_paused() && !self.owes.get() {
+                self.set_aside();
+            }
+            if self.suspended.get() || self.owes.get() {
                 return;
             }
             let stepped = self.decides() && self.take_own_step(host);
-            if !stepped && !self.take_waiting_request(host) {
+            if !stepped && !self.take_waiting_request(host) && !self.is_paused() {
                 return self.come_to_rest();
             }
         }
     }
 
     fn take_own_step(&self, host: &mut impl Host<D>) -> bool {
-        if self.unsettled.take() && !self.stalled.get() && self.take_automatic(host) {
+        if self.unsettled.take() && !self.stalled.get() && (self.take_automatic(host, None) || self.is_paused()) {
             return true;
         }
         if let Some(internal) = pop(&self.queues.internal) {
             if self.descend(host, internal.depth) {
-                self.offer_internal(host, internal);
+                self.offer_internal(host, &internal.event, internal.only, None);
             }
             return true;
         }
@@ -208,17 +221,17 @@ impl<D: Clone> Machine<D> {
     }
 
     fn take_waiting_request(&self, host: &mut impl Host<D>) -> bool {
-        if self.holding.get() {
+        if self.holding.get() || self.expects_start.get() || self.is_paused() {
             return false;
         }
         let Some(waiting) = pop(&self.queues.waiting) else { return false };
-        let is_turnaround = waiting.request.is_turnaround();
-        if is_turnaround {
-            self.turnarounds.set(self.turnarounds.get().saturating_sub(1));
+        let is_start_or_stop = waiting.request.is_start_or_stop();
+        if is_start_or_stop {
+            self.starts_and_stops.set(self.starts_and_stops.get().saturating_sub(1));
         }
         if self.is_current(waiting.from, waiting.serial) && self.descend(host, waiting.depth) {
             self.execute(host, waiting.request, waiting.from);
-        } else if is_turnaround && self.turnarounds.get() == 0 {
+        } else if is_start_or_stop && self.starts_and_stops.get() == 0 {
             self.accepting.set(self.is_running());
         }
         true

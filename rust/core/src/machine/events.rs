@@ -1,11 +1,15 @@
 //! Offering events, and firing the transitions that they or the passing of time enable.
+//!
+//! Each offer takes a `from`, which is `None` unless a snapshot was taken in the middle of it.
 
 use smol_str::SmolStr;
 
 use super::clock::TimerKind;
+use super::cursor::Job;
 use super::plan::Plan;
-use super::queues::{Buffered, Deferred, Internal, remove_where};
+use super::queues::{Buffered, Deferred, remove_where};
 use super::select::{Preview, Stimulus};
+use super::unfinished::{Check, Deciding, Decision};
 use super::{Cause, Machine};
 use crate::{Dialect, Event, Host, StateId, Time, TransitionId};
 
@@ -28,7 +32,12 @@ impl<D: Clone> Machine<D> {
 
     #[inline]
     pub(super) fn send_now(&self, host: &mut impl Host<D>, event: Event<D>) -> bool {
-        let taken = self.offer(host, &event, StateId::ROOT, true);
+        self.send_from(host, event, None)
+    }
+
+    #[inline]
+    pub(super) fn send_from(&self, host: &mut impl Host<D>, event: Event<D>, from: Option<&Deciding>) -> bool {
+        let taken = self.offer(host, &event, Decision::Send, from);
         if !taken {
             self.record(Cause::Unhandled, self.current.get(), StateId::ROOT);
             host.unhandled(self, &event);
@@ -36,21 +45,27 @@ impl<D: Clone> Machine<D> {
         taken
     }
 
-    pub(super) fn offer_internal(&self, host: &mut impl Host<D>, internal: Internal<D>) {
-        if self.is_active(internal.only) && !self.offer(host, &internal.event, internal.only, true) {
+    pub(super) fn offer_internal(
+        &self,
+        host: &mut impl Host<D>,
+        event: &Event<D>,
+        only: StateId,
+        from: Option<&Deciding>,
+    ) {
+        if self.is_active(only) && !self.offer(host, event, Decision::Internal(only), from) {
             self.record(Cause::Unhandled, self.current.get(), StateId::ROOT);
         }
     }
 
-    pub(super) fn buffer(&self, host: &mut impl Host<D>, event: Event<D>, span: Time) -> bool {
+    pub(super) fn buffer(&self, host: &mut impl Host<D>, event: Event<D>, span: Time, from: Option<&Deciding>) -> bool {
         // Pressing jump twice before landing is still one jump.
         let now = self.now();
         remove_where(&self.queues.buffered, |buffered| buffered.event.name == event.name || buffered.until <= now);
-        if self.offer(host, &event, StateId::ROOT, false) {
+        if self.offer(host, &event, Decision::Buffer(span), from) {
             return true;
         }
         self.record(Cause::Buffered, self.current.get(), StateId::ROOT);
-        self.entangled.set(true);
+        self.needs_cleanup.set(true);
         self.enqueue(&self.queues.buffered, "buffered events", Buffered { event, until: now + span, offered: true })
     }
 
@@ -62,25 +77,29 @@ impl<D: Clone> Machine<D> {
             buffered.offered = true;
             buffered.event.clone()
         });
-        let Some(event) = next else { return false };
+        next.inspect(|event| self.offer_buffered(host, event, None)).is_some()
+    }
+
+    pub(super) fn offer_buffered(&self, host: &mut impl Host<D>, event: &Event<D>, from: Option<&Deciding>) {
         self.set_cause(Some(&event.name), event.data.clone());
         let mut choice = Preview::default();
-        self.select(host, &Stimulus::event(self, &event, StateId::ROOT), &mut choice);
+        self.select(host, &Stimulus::event(self, event, StateId::ROOT), Decision::Buffered, from, &mut choice);
         if choice.is_taken() {
             remove_where(&self.queues.buffered, |buffered| buffered.event.name == event.name);
-            self.act_on(host, &event, &mut choice);
+            self.act_on(host, event, &mut choice);
         } else {
             self.set_cause(None, None);
         }
-        true
     }
 
-    /// Offers an event to the active states, or to `only` one. True if it was handled or deferred.
+    /// Offers an event to the states that may hear it. True if it was handled or deferred.
     #[inline]
-    fn offer(&self, host: &mut impl Host<D>, event: &Event<D>, only: StateId, may_defer: bool) -> bool {
+    fn offer(&self, host: &mut impl Host<D>, event: &Event<D>, decision: Decision, from: Option<&Deciding>) -> bool {
         self.set_cause(Some(&event.name), event.data.clone());
+        let only = if let Decision::Internal(only) = decision { only } else { StateId::ROOT };
+        let may_defer = !matches!(decision, Decision::Buffer(_));
         let mut choice = Preview::default();
-        self.select(host, &Stimulus::event(self, event, only), &mut choice);
+        self.select(host, &Stimulus::event(self, event, only), decision, from, &mut choice);
         self.unsettle();
         if choice.is_taken() {
             self.act_on(host, event, &mut choice);
@@ -91,7 +110,7 @@ impl<D: Clone> Machine<D> {
 
     fn defer(&self, event: &Event<D>, by: StateId) -> bool {
         self.record(Cause::Deferred, by, StateId::ROOT);
-        self.entangled.set(true);
+        self.needs_cleanup.set(true);
         self.enqueue(&self.queues.deferred, "deferred events", Deferred::new(event.clone(), by))
     }
 
@@ -118,18 +137,20 @@ impl<D: Clone> Machine<D> {
     }
 
     /// Fires a transition whose event came a while ago, if its guard still holds.
-    pub(super) fn fire_delayed(&self, host: &mut impl Host<D>, id: TransitionId, event: Event<D>) {
-        self.set_cause(Some(&event.name), event.data);
-        if self.holds(host, id) && self.gates_allow_transition(host, id) {
+    pub(super) fn fire_delayed(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) {
+        self.job.set(Job::Deciding(Decision::Delayed(id)));
+        let fires = self.holds(host, id, from) && self.gates_allow_transition(host, id, from);
+        self.job.set(Job::None);
+        if fires {
             self.fire(host, &[id]);
         }
     }
 
-    pub(super) fn take_automatic(&self, host: &mut impl Host<D>) -> bool {
+    pub(super) fn take_automatic(&self, host: &mut impl Host<D>, from: Option<&Deciding>) -> bool {
         let mut choice = Preview::default();
         if self.chart.has_automatic {
             host.reviewing();
-            self.select(host, &Stimulus::Automatic, &mut choice);
+            self.select(host, &Stimulus::Automatic, Decision::Automatic, from, &mut choice);
         }
         // A guard that writes to a variable must not ask for its own evaluation.
         self.unsettled.set(false);
@@ -151,9 +172,9 @@ impl<D: Clone> Machine<D> {
     #[inline]
     fn fire(&self, host: &mut impl Host<D>, transitions: &[TransitionId]) {
         if let [id] = *transitions
-            && let Some(target) = self.chart[id].hop
+            && let Some(target) = self.chart[id].sibling
         {
-            self.hop(host, self.chart[id].source, target, Some(id));
+            self.swap_leaf(host, self.chart[id].source, target, Some(id));
         } else if !transitions.is_empty() {
             self.fire_together(host, transitions);
         }

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::plan::Plan;
+use super::unfinished::{Progress, Task};
 use super::{Cause, Machine, Phase, Snapshot, TimerKind};
 use crate::{Chart, Host, Kind, Request, StateId, Target, Time, TransitionId};
 
@@ -27,7 +30,14 @@ impl<D> Snapshot<D> {
             inner.map(|at| kept[at]).collect::<Vec<_>>()
         };
 
-        let fits = self.remap_active(chart, &states);
+        let mut fits = remap_active(&mut self.active, self.now, chart, &states);
+        if let Some(work) = &mut self.unfinished {
+            work.renumber(find, &transitions);
+            if let Some(position) = &mut work.position {
+                fits &= remap_active(&mut position.active, self.now, chart, &states);
+                position.current = real(position.current);
+            }
+        }
         (self.current, self.previous) = (real(self.current), real(self.previous));
         if self.phase == Phase::Stopped || self.phase == Phase::Finished && chart[self.current].kind != Kind::Final {
             (self.phase, self.current) = (Phase::Stopped, StateId::ROOT);
@@ -73,17 +83,22 @@ impl<D> Snapshot<D> {
         });
         fits
     }
+}
 
-    fn remap_active(&mut self, chart: &Chart, states: impl Fn(StateId) -> Option<StateId>) -> bool {
-        let mut saved: Vec<_> =
-            self.active.iter().filter_map(|&(state, since)| Some((states(state)?, since))).collect();
-        let kept = chart.consistent(saved.iter().map(|&(state, _)| state));
-        let fits = saved.iter().all(|(state, _)| kept.binary_search(state).is_ok());
-        saved.sort_unstable();
-        let since = |state| saved.binary_search_by_key(&state, |&(state, _)| state).map_or(self.now, |at| saved[at].1);
-        self.active = kept.into_iter().map(|state| (state, since(state))).collect();
-        fits
-    }
+/// Returns false if states that were active together can't be any more.
+fn remap_active(
+    active: &mut SmallVec<[(StateId, Time); 2]>,
+    now: Time,
+    chart: &Chart,
+    states: impl Fn(StateId) -> Option<StateId>,
+) -> bool {
+    let mut saved: Vec<_> = active.iter().filter_map(|&(state, since)| Some((states(state)?, since))).collect();
+    let kept = chart.consistent(saved.iter().map(|&(state, _)| state));
+    let fits = saved.iter().all(|(state, _)| kept.binary_search(state).is_ok());
+    saved.sort_unstable();
+    let since = |state| saved.binary_search_by_key(&state, |&(state, _)| state).map_or(now, |at| saved[at].1);
+    *active = kept.into_iter().map(|state| (state, since(state))).collect();
+    fits
 }
 
 impl<D: Clone> Machine<D> {
@@ -96,6 +111,7 @@ impl<D: Clone> Machine<D> {
         states: impl Fn(StateId) -> Option<StateId>,
     ) -> StateId {
         let _busy = self.occupy();
+        self.show_truth();
         let mut kept = vec![(StateId::ROOT, StateId::ROOT)];
         let mut evicted = Vec::new();
         for old in self.active() {
@@ -113,13 +129,16 @@ impl<D: Clone> Machine<D> {
             }
         }
         for &state in evicted.iter().rev() {
-            self.exit_state(host, state);
+            self.exit_out_of_turn(host, state);
         }
-        self.first_leaf(&evicted, StateId::ROOT)
+        self.chart.first_leaf(&evicted, StateId::ROOT)
     }
 
     /// A machine on `chart` that carries on where this one is. Call [`evict`](Self::evict) before, and
     /// [`resume`](Self::resume) on the result.
+    ///
+    /// What a [pause](Self::pause) or a restore left unfinished is done when the new machine, which is not paused, first
+    /// settles. States that a step had yet to enter only as defaults are chosen afresh from `chart`.
     pub fn migrate(
         &self,
         chart: Arc<Chart>,
@@ -128,9 +147,13 @@ impl<D: Clone> Machine<D> {
     ) -> Self {
         let mut snapshot = self.capture();
         snapshot.remap(&chart, &states, transitions);
+        snapshot.go_back_to_position();
         let next = Self::new(chart);
         next.entries.set(self.entries.get());
         next.clear(&snapshot);
+        if self.expects_start.get() {
+            next.expect_start();
+        }
         next.install(&snapshot, &snapshot.active.iter().map(|&(state, _)| state).collect::<Vec<_>>());
         next.accepting.set(self.accepting.get());
         next.suspended.set(self.suspended.get());
@@ -138,13 +161,29 @@ impl<D: Clone> Machine<D> {
         next.set_alarm(self.clock.alarm.get());
         next.trace.replace(self.trace.take());
         next.trace.borrow_mut().remap(states);
+        if let Some(work) = snapshot.unfinished {
+            next.queues.overflow.set(self.queues.overflow.get());
+            next.queues.overflowed.set(self.queues.overflowed.get());
+            next.install_work(*work);
+            if !Arc::ptr_eq(&self.chart, &next.chart) {
+                next.unsettle();
+            }
+            for task in next.step_left().tasks {
+                if let Task::Changed { region, from } = task {
+                    next.trace.borrow_mut().redirect(from, next.active_leaf_in(region).unwrap_or_default());
+                }
+            }
+        }
         next
     }
 
     /// The second half of moving to a changed chart: enters initial states wherever some are missing.
     /// Returns the first leaf among them. Announcing the move is left to the caller, who knows the old names.
+    ///
+    /// A step that is unfinished makes those entries and announces them itself, so then this returns `None`. The same
+    /// goes if one of the entries pauses the machine.
     pub fn resume(&self, host: &mut impl Host<D>) -> Option<StateId> {
-        if !self.is_running() {
+        if !self.is_running() || self.step_left().is_moving() {
             return None;
         }
         let _busy = self.occupy();
@@ -153,20 +192,29 @@ impl<D: Clone> Machine<D> {
         self.plan_completion(&mut plan);
         if plan.is_empty() {
             self.accepting.set(false);
-            self.halt(host, Phase::Stopped);
+            self.halt(host);
             return None;
         }
         plan.entries.retain(|&mut state| !self.is_active(state));
-        let leaf = Some(self.first_leaf(&plan.entries, StateId::ROOT)).filter(|&leaf| leaf != StateId::ROOT);
-        if let Some(leaf) = leaf {
-            self.record(Cause::Edit, StateId::ROOT, leaf);
-            self.heading.borrow_mut().extend_from_slice(&plan.entries);
-            self.enter_planned(host, &plan);
-            self.heading.borrow_mut().clear();
-            self.moved();
+        // Work that is owed already says whether automatic transitions are due a look.
+        if !self.owes.get() {
+            self.unsettle();
         }
-        self.unsettle();
-        self.finish_if_final(host);
-        leaf
+        let leaf = self.chart.first_leaf(&plan.entries, StateId::ROOT);
+        if leaf == StateId::ROOT {
+            self.finish_if_final(host);
+            return None;
+        }
+        self.record(Cause::Edit, StateId::ROOT, leaf);
+        let mut tasks = vec![Task::BeginEntries];
+        self.chart.add_entries(&mut tasks, &plan, |_| false);
+        self.tasks.replace(tasks);
+        if self.run_tasks(host, Progress::Fresh) {
+            return Some(leaf);
+        }
+        if let Some(owed) = self.queues.owed.borrow_mut().as_mut() {
+            owed.step.tasks.push(Task::Changed { region: plan.entries[0], from: StateId::ROOT });
+        }
+        None
     }
 }

@@ -5,24 +5,36 @@
 
 mod actions;
 mod clock;
+mod cursor;
 mod drive;
 mod events;
+mod guards;
+mod heading;
+mod life;
 mod migrate;
+mod pause;
 mod plan;
 mod queues;
+mod replan;
 mod requests;
+mod restore;
 mod saved;
 mod select;
 mod snapshot;
 mod stack;
-mod step;
+mod states;
 mod sync;
+mod tasks;
+mod tick;
 mod trace;
+mod unfinished;
 
 use std::cell::{Cell, LazyCell, RefCell};
 use std::sync::Arc;
 
 pub use clock::{Timer, TimerKind};
+use cursor::{Activity, Cursor, Job};
+pub use pause::Pause;
 pub use queues::{Buffered, Deferred, Internal, Waiting};
 pub use saved::{Fitted, SaveError, Saved};
 pub use select::Preview;
@@ -92,6 +104,22 @@ struct Row {
     previous_child: Cell<StateId>,
 }
 
+impl Row {
+    fn memory(&self) -> Memory {
+        Memory { outcome: self.outcome.get(), child: self.child.get(), previous_child: self.previous_child.get() }
+    }
+
+    fn set_memory(&self, memory: Memory) {
+        self.outcome.set(memory.outcome);
+        self.child.set(memory.child);
+        self.previous_child.set(memory.previous_child);
+    }
+
+    fn forget(&self) {
+        self.set_memory(Memory::default());
+    }
+}
+
 /// A chart and all that changes as it runs. `D` is the data that events and requests carry.
 ///
 /// A request runs to completion before it returns. One made from inside the [`Host`](crate::Host) waits its turn.
@@ -99,10 +127,10 @@ struct Row {
 #[repr(C)]
 pub struct Machine<D = ()> {
     phase: Cell<Phase>,
-    busy: Cell<bool>,
+    activity: Cell<Activity>,
     suspended: Cell<bool>,
     following: Cell<bool>,
-    /// A queue may hold something, or `unsettled` is set.
+    /// A queue may hold something, work may be owed, a pause or a start is awaited, or `unsettled` is set.
     pending: Cell<bool>,
     /// Automatic transitions are due a look.
     unsettled: Cell<bool>,
@@ -113,29 +141,37 @@ pub struct Machine<D = ()> {
     now: Cell<Time>,
     next_due: Cell<Time>,
     entries: Cell<u64>,
+    /// Only the states among these entries are updated in the tick under way.
+    entries_before_tick: Cell<u64>,
+    /// What the tick under way gives to each update.
+    delta: Cell<f64>,
+    cursor: Cursor,
+    /// The steps so far that each caused the next.
+    depth: Cell<u32>,
     /// In document order, without the root.
     active: RefCell<SmallVec<[Visit; 1]>>,
     chart: Arc<Chart>,
     rows: Box<[Row]>,
-    /// The steps so far that each caused the next.
-    depth: Cell<u32>,
     current: Cell<StateId>,
     previous: Cell<StateId>,
-    /// Where a step from a leaf to its sibling is going, so that a hook can take a snapshot in the middle of it.
-    hopping_to: Cell<StateId>,
+    pause: Cell<Option<Pause>>,
+    /// A pause or a restore has left work in `queues.owed`, which comes before all else.
+    owes: Cell<bool>,
+    expects_start: Cell<bool>,
     accepting: Cell<bool>,
     holding: Cell<bool>,
     /// Whether there has been a timer, a latch, a frame or a held event, which a step has to look after.
-    entangled: Cell<bool>,
+    needs_cleanup: Cell<bool>,
     /// The chart's entry and exit actions are being repeated, so those that change anything are skipped.
     replaying: Cell<bool>,
-    /// Starts and stops among the waiting requests.
-    turnarounds: Cell<u32>,
+    /// Starts and stops among the waiting requests, and the start that is expected.
+    starts_and_stops: Cell<u32>,
     data: RefCell<Option<D>>,
     event: RefCell<Option<SmolStr>>,
     trace: RefCell<trace::Ring>,
-    /// As `hopping_to`, for any other step.
-    heading: RefCell<SmallVec<[StateId; 8]>>,
+    job: Cell<Job>,
+    /// The tasks of the step under way, or of the last one that needed a list.
+    tasks: RefCell<Vec<unfinished::Task>>,
     // Much of a crowd never needs these, so each takes memory only from its first use.
     queues: LazyCell<Box<queues::Queues<D>>>,
     clock: LazyCell<Box<clock::Timers<D>>>,
@@ -148,6 +184,8 @@ struct Past {
     stack: RefCell<Vec<Frame>>,
     /// Automatic transitions that have had their say, until their guards turn false.
     latched: RefCell<Vec<TransitionId>>,
+    /// What each region has answered in the decision under way.
+    answers: RefCell<Vec<(StateId, unfinished::Answer)>>,
 }
 
 impl<D> Machine<D> {
@@ -156,7 +194,7 @@ impl<D> Machine<D> {
         let chart = chart.into();
         Self {
             phase: Cell::default(),
-            busy: Cell::default(),
+            activity: Cell::default(),
             suspended: Cell::default(),
             following: Cell::default(),
             pending: Cell::default(),
@@ -166,22 +204,28 @@ impl<D> Machine<D> {
             now: Cell::default(),
             next_due: Cell::new(Time::NEVER),
             entries: Cell::default(),
+            entries_before_tick: Cell::default(),
+            delta: Cell::default(),
+            cursor: Cursor::default(),
+            depth: Cell::default(),
             active: RefCell::default(),
             rows: vec![Row::default(); chart.state_count()].into(),
             chart,
-            depth: Cell::default(),
             current: Cell::default(),
             previous: Cell::default(),
-            hopping_to: Cell::default(),
+            pause: Cell::default(),
+            owes: Cell::default(),
+            expects_start: Cell::default(),
             accepting: Cell::default(),
             holding: Cell::default(),
-            entangled: Cell::default(),
+            needs_cleanup: Cell::default(),
             replaying: Cell::default(),
-            turnarounds: Cell::default(),
+            starts_and_stops: Cell::default(),
             data: RefCell::default(),
             event: RefCell::default(),
             trace: RefCell::default(),
-            heading: RefCell::default(),
+            job: Cell::default(),
+            tasks: RefCell::default(),
             queues: LazyCell::default(),
             clock: LazyCell::default(),
             past: LazyCell::default(),
@@ -209,7 +253,7 @@ impl<D> Machine<D> {
     /// Whether it is in the middle of a call to its host.
     #[inline]
     pub fn is_busy(&self) -> bool {
-        self.busy.get()
+        self.activity.get() != Activity::Idle
     }
 
     /// Whether it takes requests: it is running or about to, and not following.

@@ -5,6 +5,8 @@
 use smallvec::SmallVec;
 
 use super::Machine;
+use super::cursor::Call;
+use super::unfinished::Check;
 use crate::{Host, Kind, Mode, StateId, TransitionId};
 
 /// Room for the deepest chart, so that a step allocates only when it spans a great many regions.
@@ -17,7 +19,7 @@ pub(super) struct Plan {
     pub(super) exits: States,
     pub(super) entries: States,
     /// Compound states that follow their `initial`, and history states that have nothing recorded.
-    pub(super) defaults: FewStates,
+    pub(super) defaults: States,
     /// The regions that move.
     pub(super) domains: FewStates,
 }
@@ -97,10 +99,23 @@ impl<D> Machine<D> {
         }
     }
 
-    pub(super) fn gates_allow(&self, host: &mut impl Host<D>, plan: &Plan) -> bool {
-        !host.has_gates()
-            || plan.exits.iter().rev().all(|&state| host.can_exit(self, state))
-                && plan.entries.iter().all(|&state| host.can_enter(self, state))
+    /// Whether every gate from `from` on lets the plan through.
+    pub(super) fn gates_allow(&self, host: &mut impl Host<D>, plan: &Plan, from: Check) -> bool {
+        if !host.has_gates() {
+            return true;
+        }
+        let (exits, entries) = match from {
+            Check::Condition | Check::Guard => (&plan.exits[..], &plan.entries[..]),
+            Check::CanExit(next) => (&plan.exits[..plan.exits.partition_point(|&id| id <= next)], &plan.entries[..]),
+            Check::CanEnter(next) => (&[][..], &plan.entries[plan.entries.partition_point(|&id| id < next)..]),
+        };
+        exits.iter().rev().all(|&state| {
+            self.cursor.mark_gate(Call::CanExit, state);
+            host.can_exit(self, state)
+        }) && entries.iter().all(|&state| {
+            self.cursor.mark_gate(Call::CanEnter, state);
+            host.can_enter(self, state)
+        })
     }
 
     /// The state inside which a transition exits anything.
@@ -192,7 +207,7 @@ impl<D> Machine<D> {
         }
     }
 
-    fn enter_all(&self, plan: &mut Plan, domain: StateId, targets: &[StateId]) {
+    pub(super) fn enter_all(&self, plan: &mut Plan, domain: StateId, targets: &[StateId]) {
         let targets = self.effective(plan, targets);
         for &target in &targets {
             self.enter_with_defaults(plan, target);
@@ -207,14 +222,12 @@ impl<D> Machine<D> {
         self.enter_inside(plan, state);
     }
 
-    fn enter_inside(&self, plan: &mut Plan, state: StateId) {
+    pub(super) fn enter_inside(&self, plan: &mut Plan, state: StateId) {
         let compiled = &self.chart[state];
         if compiled.kind == Kind::Parallel {
             self.enter_other_regions(plan, state);
         } else if !compiled.atomic {
-            if !compiled.initial_actions.is_empty() {
-                insert(&mut plan.defaults, state);
-            }
+            insert(&mut plan.defaults, state);
             self.enter_all(plan, state, &compiled.initial);
         }
     }

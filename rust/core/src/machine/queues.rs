@@ -6,6 +6,9 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::Machine;
+use super::heading::Hidden;
+use super::pause::Interrupted;
+use super::unfinished::Unfinished;
 use crate::{Event, Fault, Host, Request, StateId, Time, limits};
 
 /// A request that was made while the machine was busy or suspended.
@@ -75,10 +78,14 @@ pub(super) struct Queues<D> {
     pub(super) deferred: Queue<Deferred<D>>,
     pub(super) released: Queue<Deferred<D>>,
     pub(super) buffered: Queue<Buffered<D>>,
+    /// What a pause or a restore has left to do.
+    pub(super) owed: RefCell<Option<Box<Unfinished<D>>>>,
+    pub(super) hidden: RefCell<Option<Box<Hidden>>>,
+    pub(super) interrupted: RefCell<Option<Interrupted<D>>>,
     /// The name of a queue that turned something away, until the host is told.
-    overflow: Cell<Option<&'static str>>,
+    pub(super) overflow: Cell<Option<&'static str>>,
     /// Whether the host has been told since the machine was last at rest.
-    overflowed: Cell<bool>,
+    pub(super) overflowed: Cell<bool>,
 }
 
 impl<D> Default for Queues<D> {
@@ -89,6 +96,9 @@ impl<D> Default for Queues<D> {
             deferred: Queue::default(),
             released: Queue::default(),
             buffered: Queue::default(),
+            owed: RefCell::default(),
+            hidden: RefCell::default(),
+            interrupted: RefCell::default(),
             overflow: Cell::default(),
             overflowed: Cell::default(),
         }
@@ -151,12 +161,13 @@ impl<D> Machine<D> {
 
     pub(super) fn come_to_rest(&self) {
         self.queues.overflowed.set(false);
-        self.pending.set(self.holding.get() && !self.queues.waiting.borrow().is_empty());
+        self.pending.set(self.expects_start.get() || self.holding.get() && !self.queues.waiting.borrow().is_empty());
     }
 
-    /// Removes the waiting requests, and returns those that no state made.
+    /// Removes the waiting requests, and returns those that no state made. An expected start is called off.
     pub fn take_waiting(&self) -> Vec<Request<D>> {
-        self.turnarounds.set(0);
+        self.expects_start.set(false);
+        self.starts_and_stops.set(0);
         self.accepting.set(self.is_running());
         let waiting = self.queues.waiting.take().into_iter();
         waiting.filter(|waiting| waiting.from == StateId::ROOT).map(|waiting| waiting.request).collect()

@@ -1,13 +1,14 @@
 //! Taking requests, and carrying each kind out.
 
 use super::plan::Plan;
-use super::queues::{Waiting, remove_where};
-use super::{Cause, Machine, Outcome, Phase};
+use super::queues::Waiting;
+use super::unfinished::{Check, Decision};
+use super::{Cause, Machine, Outcome};
 use crate::{Dialect, Event, Host, Request, StateId, Target, Travel};
 
 impl<D> Request<D> {
     #[inline]
-    pub(super) fn is_turnaround(&self) -> bool {
+    pub(super) fn is_start_or_stop(&self) -> bool {
         matches!(self, Self::Start | Self::Stop)
     }
 
@@ -17,16 +18,6 @@ impl<D> Request<D> {
 }
 
 impl<D: Clone> Machine<D> {
-    /// Enters the initial states. A machine that is running is stopped first.
-    pub fn start(&self, host: &mut impl Host<D>) {
-        self.request(host, StateId::ROOT, Request::Start);
-    }
-
-    /// Exits every active state.
-    pub fn stop(&self, host: &mut impl Host<D>) {
-        self.request(host, StateId::ROOT, Request::Stop);
-    }
-
     /// Goes to a state, exiting only what it must. False if refused; true if done, queued or already there.
     #[inline]
     pub fn change(&self, host: &mut impl Host<D>, target: impl Into<Target>) -> bool {
@@ -65,7 +56,7 @@ impl<D: Clone> Machine<D> {
                 && self.run_now(host, |host| self.execute(host, request, from));
         }
         let queued = self.post_from(from, request);
-        if !self.busy.get() {
+        if !self.is_busy() {
             self.report_overflow(host);
         }
         queued
@@ -78,17 +69,17 @@ impl<D: Clone> Machine<D> {
 
     /// As [`post`](Self::post), for a state's own request, which is dropped if the state exits first.
     pub fn post_from(&self, from: StateId, request: Request<D>) -> bool {
-        if !self.has_room(&self.queues.waiting, "waiting requests") && !request.is_turnaround() {
+        if !self.has_room(&self.queues.waiting, "waiting requests") && !request.is_start_or_stop() {
             return false;
         }
         let Some(serial) = self.admit(from, &request) else { return false };
         self.pending.set(true);
         let mut waiting = self.queues.waiting.borrow_mut();
-        if request.is_turnaround() {
+        if request.is_start_or_stop() {
             if waiting.len() > 2 * crate::limits::WAITING {
                 return false;
             }
-            self.turnarounds.set(self.turnarounds.get() + 1);
+            self.starts_and_stops.set(self.starts_and_stops.get() + 1);
         }
         waiting.push_back(Waiting { request, from, serial, depth: self.depth.get() + 1 });
         true
@@ -111,12 +102,14 @@ impl<D: Clone> Machine<D> {
 
     /// Decides whether to take a request at all, and gives the serial of the visit that made it.
     fn admit(&self, from: StateId, request: &Request<D>) -> Option<u64> {
-        if request.is_turnaround() {
+        if request.is_start_or_stop() {
             self.accepting.set(matches!(request, Request::Start));
             return Some(0);
         }
-        let hopeless =
-            self.turnarounds.get() == 0 && self.queues.waiting.borrow().is_empty() && self.is_nowhere(request);
+        let is_live = |waiting: &Waiting<D>| waiting.serial == 0 || self.is_current(waiting.from, waiting.serial);
+        let hopeless = self.starts_and_stops.get() == 0
+            && self.is_nowhere(request)
+            && !self.queues.waiting.borrow().iter().any(is_live);
         if !self.accepts_requests() || hopeless {
             None
         } else if from == StateId::ROOT || self.entries.get() == 0 {
@@ -128,35 +121,39 @@ impl<D: Clone> Machine<D> {
 
     /// Whether a request to go back has nowhere to go, so that even a hook can be told at once.
     fn is_nowhere(&self, request: &Request<D>) -> bool {
-        let mid_step = self.hopping_to.get() != StateId::ROOT || !self.heading.borrow().is_empty();
-        match request {
-            _ if mid_step => false,
+        let is_nowhere = match request {
             Request::Pop => self.past.stack.borrow().is_empty(),
             Request::Revert(Target::Id(within)) => self.rows[within.index()].previous_child.get() == StateId::ROOT,
             _ => false,
-        }
+        };
+        is_nowhere && !self.is_mid_step() && !self.replaying.get()
     }
 
     pub(super) fn execute(&self, host: &mut impl Host<D>, request: Request<D>, from: StateId) -> bool {
         match request {
-            Request::Start => self.begin(host),
+            Request::Start => {
+                self.set_cause(None, None);
+                self.restart(host)
+            }
             Request::Stop => {
                 self.set_cause(None, None);
-                self.halt(host, Phase::Stopped);
+                self.halt(host);
                 true
             }
             _ if !self.decides() => false,
             Request::Go(travel, target, data) => {
                 self.resolve(host, from, target).is_some_and(|target| self.travel(host, travel, target, data))
             }
-            Request::Pop => self.pop(host, from),
-            Request::Revert(within) => self.resolve(host, from, within).is_some_and(|within| self.revert(host, within)),
+            Request::Pop => self.pop(host, from, Check::default()),
+            Request::Revert(within) => {
+                self.resolve(host, from, within).is_some_and(|within| self.revert(host, within, Check::default()))
+            }
             Request::Finish(success) => {
                 self.finish_state(from, success);
                 true
             }
             Request::Send(event) => self.send_now(host, event),
-            Request::Buffer(event, span) => self.buffer(host, event, span),
+            Request::Buffer(event, span) => self.buffer(host, event, span, None),
             Request::Schedule(delay, id, delivery) => self.set_delivery(delay, id, StateId::ROOT, delivery),
         }
     }
@@ -174,30 +171,39 @@ impl<D: Clone> Machine<D> {
     fn travel(&self, host: &mut impl Host<D>, travel: Travel, target: StateId, data: Option<D>) -> bool {
         self.set_cause(None, data);
         let leaf = self.current.get();
-        if travel == Travel::Change && self.chart.can_hop(leaf, target) && !host.has_gates() {
-            self.hop(host, leaf, target, None);
+        if travel == Travel::Change && self.chart.are_sibling_leaves(leaf, target) && !host.has_gates() {
+            self.swap_leaf(host, leaf, target, None);
             return true;
         }
-        self.travel_far(host, travel, target)
+        self.travel_far(host, travel, target, Check::default())
     }
 
     #[inline(never)]
-    fn travel_far(&self, host: &mut impl Host<D>, travel: Travel, target: StateId) -> bool {
+    pub(super) fn travel_far(&self, host: &mut impl Host<D>, travel: Travel, target: StateId, check: Check) -> bool {
         let mut plan = Plan::default();
         if travel == Travel::Restart && target != StateId::ROOT && self.is_active(target) {
             self.plan_restart(&mut plan, target);
         } else {
             self.plan_change(&mut plan, &[target]);
         }
+        let decision = Decision::Go(travel, target);
         match travel {
             _ if plan.is_empty() => true,
-            Travel::Push => self.push(host, &plan, target),
-            Travel::Change => self.try_step(host, &plan, Cause::Change),
-            Travel::Restart => self.try_step(host, &plan, Cause::Restart),
+            Travel::Push => self.push(host, &plan, target, check),
+            Travel::Change => self.try_step(host, &plan, Cause::Change, decision, check),
+            Travel::Restart => self.try_step(host, &plan, Cause::Restart, decision, check),
         }
     }
 
-    fn revert(&self, host: &mut impl Host<D>, within: StateId) -> bool {
+    fn try_step(&self, host: &mut impl Host<D>, plan: &Plan, cause: Cause, decision: Decision, check: Check) -> bool {
+        let allowed = self.may_step(host, plan, decision, check);
+        if allowed {
+            self.step(host, plan, &[], cause);
+        }
+        allowed
+    }
+
+    pub(super) fn revert(&self, host: &mut impl Host<D>, within: StateId, check: Check) -> bool {
         let previous = self.rows[within.index()].previous_child.get();
         if !self.is_active(within) || previous == StateId::ROOT || self.is_active(previous) {
             return false;
@@ -205,7 +211,7 @@ impl<D: Clone> Machine<D> {
         self.set_cause(None, None);
         let mut plan = Plan::default();
         self.plan_change(&mut plan, &[previous]);
-        self.try_step(host, &plan, Cause::Revert)
+        self.try_step(host, &plan, Cause::Revert, Decision::Revert(within), check)
     }
 
     /// Records a state's outcome, and raises the event that tells its transitions.
@@ -219,76 +225,8 @@ impl<D: Clone> Machine<D> {
             let name = smol_str::format_smolstr!("done.state.{}", self.chart[state].name);
             self.raise(Event { name, data: None }, StateId::ROOT);
         } else {
-            self.entangled.set(true);
+            self.needs_cleanup.set(true);
             self.raise(if success { "done" } else { "failed" }.into(), state);
         }
-    }
-
-    fn begin(&self, host: &mut impl Host<D>) -> bool {
-        self.set_cause(None, None);
-        self.halt(host, Phase::Stopped);
-        let mut plan = Plan::default();
-        self.plan_start(&mut plan);
-        self.enter_first(host, &plan, Cause::Start)
-    }
-
-    /// Starts a stopped machine on its way into the states of `plan`.
-    pub(super) fn enter_first(&self, host: &mut impl Host<D>, plan: &Plan, cause: Cause) -> bool {
-        if plan.is_empty() {
-            self.accepting.set(false);
-            return false;
-        }
-        self.rows.iter().for_each(|row| row.forget());
-        self.previous.set(StateId::ROOT);
-        self.rows[0].active.set(true);
-        self.phase.set(Phase::Running);
-        self.heading.borrow_mut().extend_from_slice(&plan.entries);
-        host.starting(self);
-        for (key, value) in self.chart.data() {
-            let declared = host.declare(self, key, *value);
-            self.note_failure(declared);
-        }
-        self.step(host, plan, &[], cause);
-        true
-    }
-
-    /// Exits every state, and forgets all that the run had set going.
-    pub(super) fn halt(&self, host: &mut impl Host<D>, phase: Phase) {
-        let leaf = self.current.get();
-        if self.is_running() {
-            self.record(if phase == Phase::Finished { Cause::Finish } else { Cause::Stop }, leaf, StateId::ROOT);
-            while let Some(state) = self.active().last() {
-                self.exit_state(host, state);
-            }
-            self.rows[0].active.set(false);
-            self.forget_run();
-        }
-        self.phase.set(phase);
-        if phase == Phase::Stopped {
-            self.current.set(StateId::ROOT);
-        }
-    }
-
-    pub(super) fn forget_run(&self) {
-        self.clear_timers();
-        self.queues.internal.take();
-        self.queues.deferred.take();
-        self.queues.released.take();
-        self.queues.buffered.take();
-        self.past.history.borrow_mut().clear();
-        self.past.stack.borrow_mut().clear();
-        self.past.latched.borrow_mut().clear();
-        // Starts and stops are counted, so each has to leave by the front of the queue.
-        remove_where(&self.queues.waiting, |waiting| waiting.from != StateId::ROOT && !waiting.request.is_turnaround());
-        self.unsettled.set(false);
-        self.stalled.set(false);
-    }
-}
-
-impl super::Row {
-    pub(super) fn forget(&self) {
-        self.outcome.take();
-        self.child.take();
-        self.previous_child.take();
     }
 }

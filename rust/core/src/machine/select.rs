@@ -3,9 +3,11 @@
 use smallvec::SmallVec;
 
 use super::Machine;
-use super::plan::Plan;
+use super::cursor::{Call, Cursor, Job, Parts, Scoped};
+use super::pause::Interrupted;
+use super::unfinished::{Answer, Check, Deciding, Decision, Progress, Question};
 use crate::chart::Descriptor;
-use crate::{Dialect, Event, Host, Mode, StateId, Time, TransitionId};
+use crate::{Event, Host, StateId, Time, TransitionId};
 
 /// What an event would do.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -54,161 +56,215 @@ struct Reach {
     stopped: bool,
 }
 
+impl Reach {
+    #[inline]
+    fn reaches_handler(self, state: StateId) -> bool {
+        !self.chosen && state != StateId::ROOT
+    }
+}
+
 impl<D: Clone> Machine<D> {
     /// Works out what an event would do, asking `host` as if it had been sent, but changes nothing.
     pub fn preview(&self, host: &mut impl Host<D>, event: &Event<D>) -> Preview {
         let mut choice = Preview::default();
-        if self.is_running() {
-            let _busy = self.occupy();
-            let cause = (self.event.replace(Some(event.name.clone())), self.data.replace(event.data.clone()));
-            let replaying = self.replaying.replace(true);
-            self.select(host, &Stimulus::event(self, event, StateId::ROOT), &mut choice);
-            self.replaying.set(replaying);
-            self.set_cause(cause.0.as_ref(), cause.1);
+        if !self.is_running() {
+            return choice;
+        }
+        // It may be asked from inside a hook, whose place in the work has to outlast it.
+        let is_outermost = self.queues.interrupted.borrow().is_none();
+        if is_outermost {
+            self.queues.interrupted.replace(Some(Interrupted::Work(self.capture_work())));
+        }
+        let _busy = self.occupy();
+        let _scopes = (Scoped::set(&self.job, Job::None), Scoped::set(&self.replaying, true));
+        let (cursor, answers) = (Cursor::default(), self.past.answers.take());
+        cursor.parts.set(Parts::Uncounted);
+        self.cursor.exchange(&cursor);
+        let cause = (self.event.replace(Some(event.name.clone())), self.data.replace(event.data.clone()));
+        self.select(host, &Stimulus::event(self, event, StateId::ROOT), Decision::Send, None, &mut choice);
+        self.set_cause(cause.0.as_ref(), cause.1);
+        self.cursor.exchange(&cursor);
+        self.past.answers.replace(answers);
+        if is_outermost {
+            self.queues.interrupted.take();
         }
         choice
     }
 
+    /// Asks the active states, or with `from` those that had not answered.
+    #[inline(always)]
+    pub(super) fn select(
+        &self,
+        host: &mut impl Host<D>,
+        stimulus: &Stimulus<D>,
+        decision: Decision,
+        from: Option<&Deciding>,
+        choice: &mut Preview,
+    ) {
+        self.job.set(Job::Deciding(decision));
+        match from {
+            None => self.walk(stimulus, choice, &mut |state, below| self.ask(host, stimulus, state, below, None)),
+            Some(from) => self.select_from(host, stimulus, from, choice),
+        }
+        self.job.set(Job::None);
+    }
+
+    #[cold]
+    fn select_from(&self, host: &mut impl Host<D>, stimulus: &Stimulus<D>, from: &Deciding, choice: &mut Preview) {
+        let chart = &*self.chart;
+        let asked = match from.question {
+            Some(Question::Handler(state, _)) => Some(state),
+            Some(Question::Transition(id, _)) => Some(chart[id].source),
+            Some(Question::Request(_)) | None => None,
+        };
+        let turn = |state: StateId| (chart[state].last, std::cmp::Reverse(state));
+        let has_answered = |state| asked.is_some_and(|asked| turn(state) < turn(asked));
+        let answers: rustc_hash::FxHashMap<_, _> = from.answers.iter().copied().collect();
+        let answer_of = |state| {
+            let is_its_own = |answer: &Answer| !matches!(*answer, Answer::Fires(id) if chart[id].source != state);
+            answers.get(&state).copied().filter(is_its_own)
+        };
+
+        // A handler that saves has usually done its work already, so it is not asked again if no one else could be.
+        let mut is_over = matches!(from.question, Some(Question::Handler(..)));
+        if let Stimulus::Event { descriptor, .. } = *stimulus {
+            let matches = |listening| chart.descriptors.matches(listening, descriptor);
+            self.walk(stimulus, &mut Preview::default(), &mut |state, below| {
+                if has_answered(state) {
+                    return answer_of(state);
+                }
+                let may_handle = Some(state) != asked && below.reaches_handler(state) && host.has_handler(state);
+                is_over &= !may_handle
+                    && !matches(&chart[state].deferred_descriptors)
+                    && !chart.transitions_of(state).any(|id| matches(&chart[id].descriptors));
+                None
+            });
+        }
+        self.walk(stimulus, choice, &mut |state, below| match () {
+            () if has_answered(state) => answer_of(state),
+            () if is_over => (Some(state) == asked).then_some(Answer::Consumes),
+            () => self.ask(host, stimulus, state, below, from.question.filter(|_| Some(state) == asked)),
+        });
+    }
+
+    /// Puts the stimulus to each state that it reaches, innermost first, and gathers the answers in `choice`.
     #[inline]
-    pub(super) fn select(&self, host: &mut impl Host<D>, stimulus: &Stimulus<D>, choice: &mut Preview) {
-        match *stimulus {
-            Stimulus::Event { only, .. } if only != StateId::ROOT => {
-                self.ask(host, stimulus, only, Reach { open: Some(only), ..Reach::default() }, choice);
-            }
-            _ if self.chart.has_parallel => {
-                self.ask_from_below(host, stimulus, StateId::ROOT, &mut 0, choice);
+    fn walk(
+        &self,
+        stimulus: &Stimulus<D>,
+        choice: &mut Preview,
+        ask: &mut impl FnMut(StateId, Reach) -> Option<Answer>,
+    ) {
+        let only = if let Stimulus::Event { only, .. } = *stimulus { only } else { StateId::ROOT };
+        if self.chart.has_parallel {
+            self.past.answers.borrow_mut().clear();
+            if only == StateId::ROOT {
+                self.walk_from_below(StateId::ROOT, &mut 0, choice, ask);
                 if choice.transitions.len() > 1 {
                     self.remove_conflicts(choice);
                 }
+                return;
             }
-            _ => {
-                let mut state = self.active.borrow().last().map_or(StateId::ROOT, |visit| visit.state);
-                let open = Reach { open: Some(state), ..Reach::default() };
-                while self.ask(host, stimulus, state, open, choice).open.is_some() && state != StateId::ROOT {
+        }
+        let leaf = || self.active.borrow().last().map_or(StateId::ROOT, |visit| visit.state);
+        let mut state = if only == StateId::ROOT { leaf() } else { only };
+        loop {
+            match ask(state, Reach::default()) {
+                Some(Answer::Consumes) => choice.consumed_by = Some(state),
+                Some(Answer::Defers) => choice.deferred_by = Some(state),
+                Some(Answer::Fires(id)) => choice.transitions.push(id),
+                None if state == only => {}
+                None => {
                     state = self.chart[state].parent;
+                    continue;
                 }
             }
+            return;
         }
     }
 
     /// Asks the active descendants of `state`, which start at `next`, and then `state` itself.
-    fn ask_from_below(
+    fn walk_from_below(
         &self,
-        host: &mut impl Host<D>,
-        stimulus: &Stimulus<D>,
         state: StateId,
         next: &mut usize,
         choice: &mut Preview,
+        ask: &mut impl FnMut(StateId, Reach) -> Option<Answer>,
     ) -> Reach {
         let mut below = Reach { open: self.chart[state].atomic.then_some(state), ..Reach::default() };
         while let Some(child) = self.visit_at(*next).filter(|visit| self.chart.contains(state, visit.state)) {
             *next += 1;
-            let reach = self.ask_from_below(host, stimulus, child.state, next, choice);
+            let reach = self.walk_from_below(child.state, next, choice, ask);
             below.open = below.open.or(reach.open);
             below.chosen |= reach.chosen;
             below.stopped |= reach.stopped;
         }
-        if below.stopped || below.open.is_none() { below } else { self.ask(host, stimulus, state, below, choice) }
+        let Some(leaf) = below.open.filter(|_| !below.stopped) else { return below };
+        let Some(answer) = ask(state, below) else { return below };
+        self.past.answers.borrow_mut().push((state, answer));
+        match answer {
+            Answer::Consumes => _ = choice.consumed_by.get_or_insert(state),
+            Answer::Defers => _ = choice.deferred_by.get_or_insert(state),
+            Answer::Fires(id) => {
+                let place = choice.leaves.partition_point(|&earlier| earlier < leaf);
+                choice.leaves.insert(place, leaf);
+                choice.transitions.insert(place, id);
+            }
+        }
+        let chosen = matches!(answer, Answer::Fires(_));
+        Reach { open: None, chosen, stopped: !chosen }
     }
 
-    #[inline]
+    /// What one state does about the stimulus. `from` is the question that it was last asked and did not answer.
+    #[inline(always)]
     fn ask(
         &self,
         host: &mut impl Host<D>,
         stimulus: &Stimulus<D>,
         state: StateId,
         below: Reach,
-        choice: &mut Preview,
-    ) -> Reach {
-        let stopped = Reach { open: None, chosen: false, stopped: true };
+        from: Option<Question>,
+    ) -> Option<Answer> {
         let chart = &*self.chart;
-        let mut transitions = chart.transitions_of(state);
+        let mut transitions = chart.transitions_of(state).filter_map(|id| match from {
+            Some(Question::Transition(first, _)) if id < first => None,
+            Some(Question::Transition(first, check)) if id == first => Some((id, check)),
+            _ => Some((id, Check::default())),
+        });
         let found = match *stimulus {
             Stimulus::Automatic if !chart[state].has_automatic => None,
-            Stimulus::Automatic => transitions.find(|&id| chart[id].is_automatic() && self.is_ready(host, id)),
+            Stimulus::Automatic => {
+                transitions.find(|&(id, check)| chart[id].is_automatic() && self.is_ready(host, id, check))
+            }
             Stimulus::Event { event, descriptor, .. } => {
-                if !below.chosen && state != StateId::ROOT && host.handle_event(self, state, event) {
-                    choice.consumed_by.get_or_insert(state);
-                    return stopped;
+                if below.reaches_handler(state) && self.is_consumed(host, state, event, from) {
+                    return Some(Answer::Consumes);
                 }
-                let found = transitions.find(|&id| {
+                let found = transitions.find(|&(id, check)| {
                     chart.descriptors.matches(&chart[id].descriptors, descriptor)
-                        && self.holds(host, id)
-                        && (chart[id].delay > Time::ZERO || self.gates_allow_transition(host, id))
+                        && self.holds(host, id, check)
+                        && (chart[id].delay > Time::ZERO || self.gates_allow_transition(host, id, check))
                 });
                 if found.is_none() && chart.descriptors.matches(&chart[state].deferred_descriptors, descriptor) {
-                    choice.deferred_by.get_or_insert(state);
-                    return stopped;
+                    return Some(Answer::Defers);
                 }
                 found
             }
         };
-        let Some(id) = found else { return below };
-        if chart.has_parallel {
-            let leaf = below.open.unwrap_or(state);
-            let place = choice.leaves.partition_point(|&earlier| earlier < leaf);
-            choice.leaves.insert(place, leaf);
-            choice.transitions.insert(place, id);
-        } else {
-            choice.transitions.push(id);
-        }
-        Reach { open: None, chosen: true, stopped: false }
+        found.map(|(id, _)| Answer::Fires(id))
     }
 
-    /// Whether a transition's guards hold.
-    #[inline]
-    pub(super) fn holds(&self, host: &mut impl Host<D>, id: TransitionId) -> bool {
-        let transition = &self.chart[id];
-        let written = transition.guard.is_none_or(|guard| {
-            host.condition(self, guard).unwrap_or_else(|failed| {
-                // The error event has automatic guards evaluated again, so one of those reports only once per visit.
-                if self.chart.dialect() == Dialect::Scxml && (!transition.is_automatic() || self.latch(id)) {
-                    self.note_failure(Err(failed));
-                }
-                false
-            })
-        });
-        written && !transition.broken && host.guard(self, id)
-    }
-
-    #[inline]
-    pub(super) fn gates_allow_transition(&self, host: &mut impl Host<D>, id: TransitionId) -> bool {
-        !host.has_gates() || {
-            let mut plan = Plan::default();
-            self.plan_transition(&mut plan, id);
-            self.gates_allow(host, &plan)
-        }
-    }
-
-    /// Whether an automatic transition fires now. Starts or stops its delay as its guard has turned.
-    fn is_ready(&self, host: &mut impl Host<D>, id: TransitionId) -> bool {
-        let transition = &self.chart[id];
-        let once = transition.targets.is_empty() && self.chart.dialect() == Dialect::Native;
-        let rests =
-            transition.mode == Mode::Keep && !transition.targets.is_empty() && self.are_active(&transition.targets);
-        if rests || !self.holds(host, id) {
-            if transition.delay > Time::ZERO {
-                self.disarm(id);
-            }
-            if once {
-                self.past.latched.borrow_mut().retain(|&latched| latched != id);
-            }
-            return false;
-        }
-        if once && self.past.latched.borrow().contains(&id) {
-            return false;
-        }
-        (transition.delay == Time::ZERO || self.has_held(id)) && self.gates_allow_transition(host, id)
-    }
-
-    /// True if the transition was not latched already.
-    pub(super) fn latch(&self, id: TransitionId) -> bool {
-        let is_new = !self.past.latched.borrow().contains(&id);
-        if is_new {
-            self.past.latched.borrow_mut().push(id);
-            self.entangled.set(true);
-        }
-        is_new
+    #[inline(always)]
+    fn is_consumed(&self, host: &mut impl Host<D>, state: StateId, event: &Event<D>, from: Option<Question>) -> bool {
+        let progress = match from {
+            None | Some(Question::Handler(_, 0)) => Progress::Fresh,
+            Some(Question::Handler(_, part)) => Progress::Part(part - 1),
+            Some(_) => Progress::Done,
+        };
+        let mut is_consumed = false;
+        self.cursor.state.set(state);
+        self.cursor.hook(Call::Handler, progress, || is_consumed = host.handle_event(self, state, event));
+        is_consumed
     }
 
     /// Of two transitions that would exit a common state, keeps the inner one, or else the earlier one.

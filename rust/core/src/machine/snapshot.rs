@@ -1,15 +1,19 @@
-//! A copy of all that changes in a machine, and putting it back.
+//! A copy of all that changes in a machine.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::plan::{Plan, States};
+use super::pause::Interrupted;
+use super::plan::States;
 use super::queues::{Buffered, Deferred, Internal, Waiting};
-use super::{Cause, Frame, Machine, Memory, Phase, Timer, TimerKind};
-use crate::{Chart, Host, Kind, StateId, Time, TransitionId};
+use super::unfinished::{Position, Unfinished};
+use super::{Frame, Machine, Memory, Phase, Timer, TimerKind};
+use crate::{Chart, Kind, Request, StateId, Time, TransitionId};
 
 /// A machine at one moment. It refers to states by index, so it suits the chart that it was taken from;
 /// [`remap`](Self::remap) fits it to another.
+///
+/// To store one, use [`Saved`](super::Saved). A snapshot's own serde form leaves out its unfinished work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Snapshot<D = ()> {
@@ -45,6 +49,8 @@ pub struct Snapshot<D = ()> {
     pub waiting: Vec<Waiting<D>>,
     /// Whether it had cut a cycle short and was resting.
     pub stalled: bool,
+    #[serde(skip, default = "Option::default")]
+    pub(super) unfinished: Option<Box<Unfinished<D>>>,
 }
 
 impl<D> Default for Snapshot<D> {
@@ -66,33 +72,97 @@ impl<D> Default for Snapshot<D> {
             buffered: Vec::new(),
             waiting: Vec::new(),
             stalled: false,
+            unfinished: None,
+        }
+    }
+}
+
+impl<D> Snapshot<D> {
+    /// Whether it was taken in the middle of some work, which may carry the data of an event or request.
+    pub fn has_unfinished_work(&self) -> bool {
+        self.unfinished.is_some()
+    }
+
+    /// Puts the true configuration in place of the one that an unfinished step is heading for.
+    pub(super) fn go_back_to_position(&mut self) {
+        if let Some(Position { active, current }) = self.unfinished.as_mut().and_then(|work| work.position.take()) {
+            (self.phase, self.active, self.current) = (Phase::Running, active, current);
         }
     }
 }
 
 impl<D: Clone> Machine<D> {
-    /// Copies all that changes. In the middle of a step, the active states are those that the step is heading for.
-    /// Wake-ups are left out, since what they wake is the host's.
+    /// Copies all that changes. Wake-ups and the alarm are left out, since what they wake is the host's.
+    ///
+    /// Taken from inside the host, it also holds the rest of the work under way, which a restored machine does first.
+    /// The callback that took it counts as done, but see [`begin_part`](Self::begin_part). A guard, gate or handler that
+    /// had not answered is asked again, except for a handler whose event nothing else could take. In the middle of a
+    /// step, the phase and the active states are those that the step is heading for.
     pub fn snapshot(&self) -> Snapshot<D> {
         let mut snapshot = self.capture();
         snapshot.timers.retain(|timer| !matches!(timer.kind, TimerKind::Wake(_)));
+        if self.expects_start.get() {
+            snapshot.waiting.insert(0, Waiting::new(Request::Start, StateId::ROOT));
+        }
         snapshot
     }
 
+    #[inline]
     pub(super) fn capture(&self) -> Snapshot<D> {
+        if self.is_busy() || self.pending.get() { self.capture_with_work() } else { self.copy_state(None) }
+    }
+
+    #[inline(never)]
+    fn capture_with_work(&self) -> Snapshot<D> {
+        let work = match &*self.queues.interrupted.borrow() {
+            Some(Interrupted::Restore(snapshot)) => return (**snapshot).clone(),
+            Some(Interrupted::Work(work)) => work.clone(),
+            None => self.capture_work(),
+        };
+        let was_heading = self.show_truth();
+        let mut snapshot = self.copy_state(work);
+        if let Some(work) = snapshot.unfinished.as_mut().filter(|work| work.step.is_moving()) {
+            let heading = self.heading(&work.step);
+            let active = heading.active.iter().map(|visit| (visit.state, visit.since)).collect();
+            work.position =
+                Some(Position { active: std::mem::replace(&mut snapshot.active, active), current: snapshot.current });
+            snapshot.phase = heading.phase;
+            if heading.phase == Phase::Stopped {
+                snapshot.current = StateId::ROOT;
+            }
+        }
+        if was_heading {
+            self.show_heading();
+        }
+        snapshot
+    }
+
+    /// The unfinished work, unless the queues say all that there is to say about it.
+    pub(super) fn capture_work(&self) -> Option<Box<Unfinished<D>>> {
+        let was_heading = self.show_truth();
+        let work = self.unfinished();
+        if was_heading {
+            self.show_heading();
+        }
+        let continues_chain = self.pending.get() && work.depth > 0;
+        (work.has_work() || continues_chain || self.owes.get()).then(|| Box::new(work))
+    }
+
+    #[inline]
+    fn copy_state(&self, unfinished: Option<Box<Unfinished<D>>>) -> Snapshot<D> {
         let queues = &self.queues;
-        let memory = self.chart.states().zip(&self.rows).map(|(state, row)| {
-            (
-                state,
-                Memory { outcome: row.outcome.get(), child: row.child.get(), previous_child: row.previous_child.get() },
-            )
-        });
+        let memory = self.chart.states().zip(&self.rows).map(|(state, row)| (state, row.memory()));
         let mut remembered = Vec::with_capacity(self.rows.len().min(16));
         remembered.extend(memory.filter(|(_, memory)| *memory != Memory::default()));
         let waiting = queues.waiting.borrow();
         let waiting =
             waiting.iter().filter(|waiting| waiting.serial == 0 || self.is_current(waiting.from, waiting.serial));
-        let mut snapshot = Snapshot {
+        let copy = |waiting: &Waiting<D>| match unfinished {
+            // A serial means nothing to another machine, beyond whether there is one.
+            Some(_) => Waiting { serial: waiting.serial.min(1), ..waiting.clone() },
+            None => Waiting::new(waiting.request.clone(), waiting.from),
+        };
+        Snapshot {
             phase: self.phase(),
             now: self.now(),
             active: self.active.borrow().iter().map(|visit| (visit.state, visit.since)).collect(),
@@ -107,171 +177,9 @@ impl<D: Clone> Machine<D> {
             internal: queues.internal.borrow().iter().cloned().collect(),
             deferred: queues.released.borrow().iter().chain(queues.deferred.borrow().iter()).cloned().collect(),
             buffered: queues.buffered.borrow().iter().filter(|buffered| buffered.until > self.now()).cloned().collect(),
-            waiting: waiting.map(|waiting| Waiting::new(waiting.request.clone(), waiting.from)).collect(),
+            waiting: waiting.map(copy).collect(),
             stalled: self.stalled.get(),
-        };
-        if self.busy.get() {
-            self.finish_step_in(&mut snapshot);
-        }
-        snapshot
-    }
-
-    fn finish_step_in(&self, snapshot: &mut Snapshot<D>) {
-        let heading = self.heading.borrow();
-        let heading = heading.iter().copied().chain([self.hopping_to.get()]);
-        for state in heading.filter(|&state| state != StateId::ROOT && !self.is_active(state)) {
-            snapshot.active.retain(|&mut (active, _)| self.chart.can_coexist(active, state));
-            snapshot.active.push((state, self.now()));
-        }
-        snapshot.active.sort_unstable();
-    }
-
-    /// Becomes what `snapshot` was, without a call to any hook. False, and nothing changes, if the machine is busy.
-    pub fn restore(&self, snapshot: &Snapshot<D>) -> bool {
-        self.restore_with(&mut (), snapshot, false, |()| {})
-    }
-
-    /// As [`restore`](Self::restore). With `run_hooks`, the active states are exited and the saved ones entered.
-    /// `between` runs in the gap, for the host to put back its own variables.
-    pub fn restore_with<H: Host<D>>(
-        &self,
-        host: &mut H,
-        snapshot: &Snapshot<D>,
-        run_hooks: bool,
-        between: impl FnOnce(&mut H),
-    ) -> bool {
-        if self.busy.get() {
-            return false;
-        }
-        let _busy = self.occupy();
-        let from = self.current.get();
-        self.replaying.set(true);
-        if run_hooks {
-            self.accepting.set(false);
-            self.halt(host, Phase::Stopped);
-        }
-        self.clear(snapshot);
-        between(host);
-        let plan = self.legal_plan(snapshot);
-        if run_hooks {
-            self.install_memory(snapshot);
-            self.heading.borrow_mut().extend_from_slice(&plan.entries);
-            self.enter_planned(host, &plan);
-            self.heading.borrow_mut().clear();
-            // The save has its own record of the timers that these hooks set.
-            self.cancel_timers(|timer| !matches!(timer.kind, TimerKind::Wake(_)));
-        }
-        self.install(snapshot, &plan.entries);
-        self.replaying.set(false);
-        self.record(Cause::Load, from, self.current.get());
-        if run_hooks && self.is_running() {
-            host.changed(self, from, self.current.get());
-        }
-        true
-    }
-
-    /// Leaves the machine in the snapshot's phase and at its time, with nothing active or waiting.
-    pub(super) fn clear(&self, snapshot: &Snapshot<D>) {
-        for visit in self.active.borrow_mut().drain(..) {
-            self.rows[visit.state.index()].active.set(false);
-        }
-        if self.entangled.get() || self.pending.get() {
-            self.queues.waiting.take();
-            self.forget_run();
-        }
-        self.past.history.borrow_mut().clone_from(&snapshot.history);
-        self.turnarounds.set(0);
-        self.unsettled.set(false);
-        self.pending.set(false);
-        self.current.set(StateId::ROOT);
-        self.now.set(snapshot.now);
-        self.phase.set(snapshot.phase);
-        self.rows[0].active.set(self.is_running());
-        self.accepting.set(self.is_running());
-    }
-
-    /// The snapshot's active states, with initial states wherever they fall short of a legal configuration.
-    fn legal_plan(&self, snapshot: &Snapshot<D>) -> Plan {
-        let mut plan = Plan::default();
-        if snapshot.phase == Phase::Running {
-            plan.entries.extend(snapshot.active.iter().map(|&(state, _)| state));
-            self.plan_completion(&mut plan);
-            plan.defaults.clear();
-        }
-        plan
-    }
-
-    fn install_memory(&self, snapshot: &Snapshot<D>) {
-        self.rows.iter().for_each(|row| row.forget());
-        for (state, memory) in &snapshot.memory {
-            let row = &self.rows[state.index()];
-            row.outcome.set(memory.outcome);
-            row.child.set(memory.child);
-            row.previous_child.set(memory.previous_child);
-        }
-    }
-
-    /// Makes `states` active in silence, and puts back everything else of the snapshot that fits them.
-    pub(super) fn install(&self, snapshot: &Snapshot<D>, states: &[StateId]) {
-        self.install_memory(snapshot);
-        for &state in states {
-            let saved = snapshot.active.binary_search_by_key(&state, |&(state, _)| state);
-            let since = saved.map_or(snapshot.now, |index| snapshot.active[index].1);
-            if !self.is_active(state) {
-                self.activate(state, since);
-            } else if let Some(visit) = self.active.borrow_mut().iter_mut().find(|visit| visit.state == state) {
-                visit.since = since;
-            }
-            let parent = &self.rows[self.chart[state].parent.index()];
-            if parent.child.get() != state && self.chart[self.chart[state].parent].kind != Kind::Parallel {
-                parent.previous_child.set(parent.child.replace(state));
-            }
-        }
-        let leaf = states.iter().copied().find(|&state| self.chart[state].atomic);
-        let current = leaf.unwrap_or(snapshot.current);
-        self.current.set(current);
-        self.previous.set(if current == snapshot.current || snapshot.current == StateId::ROOT {
-            snapshot.previous
-        } else {
-            snapshot.current
-        });
-        self.clock.last_id.set(snapshot.last_timer_id);
-        self.stalled.set(snapshot.stalled);
-        self.poll_once.set(self.is_running() && (self.chart.has_automatic || self.chart[current].kind == Kind::Final));
-        self.install_agenda(snapshot);
-    }
-
-    fn install_agenda(&self, snapshot: &Snapshot<D>) {
-        let queues = &self.queues;
-        for timer in snapshot.timers.iter().filter(|timer| self.is_active(timer.owner)) {
-            self.insert_timer(timer.clone());
-        }
-        for &id in snapshot.latched.iter().filter(|&&id| self.is_active(self.chart[id].source)) {
-            self.latch(id);
-        }
-        for held in &snapshot.deferred {
-            let is_held = held.by != StateId::ROOT && self.is_active(held.by);
-            let (queue, by) = if is_held { (&queues.deferred, held.by) } else { (&queues.released, StateId::ROOT) };
-            queue.borrow_mut().push_back(Deferred::new(held.event.clone(), by));
-        }
-        for waiting in snapshot.waiting.iter().rev() {
-            let serial = self.visit_of(waiting.from).map_or(0, |visit| visit.serial);
-            queues.waiting.borrow_mut().push_front(Waiting { serial, ..waiting.clone() });
-        }
-        queues.internal.borrow_mut().extend(snapshot.internal.iter().cloned());
-        queues.buffered.borrow_mut().extend(snapshot.buffered.iter().cloned());
-        self.past.stack.borrow_mut().clone_from(&snapshot.stack);
-        let waiting = queues.waiting.borrow();
-        let turnarounds = waiting.iter().filter(|waiting| waiting.request.is_turnaround());
-        self.turnarounds.set(turnarounds.clone().count() as u32);
-        if let Some(last) = turnarounds.last() {
-            self.accepting.set(matches!(last.request, crate::Request::Start));
-        }
-        let has_events =
-            !(snapshot.internal.is_empty() && snapshot.deferred.is_empty() && snapshot.buffered.is_empty());
-        self.pending.set(self.pending.get() || has_events || !waiting.is_empty());
-        if has_events || !snapshot.stack.is_empty() {
-            self.entangled.set(true);
+            unfinished,
         }
     }
 }

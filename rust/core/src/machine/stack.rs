@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::plan::Plan;
+use super::unfinished::{Check, Decision};
 use super::{Cause, Machine};
-use crate::{Fault, Host, StateId, limits};
+use crate::{Fault, Host, StateId, Travel, limits};
 
 /// One push that has not been popped.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,24 +18,24 @@ pub struct Frame {
 }
 
 impl<D: Clone> Machine<D> {
-    pub(super) fn push(&self, host: &mut impl Host<D>, plan: &Plan, target: StateId) -> bool {
+    pub(super) fn push(&self, host: &mut impl Host<D>, plan: &Plan, target: StateId, check: Check) -> bool {
         if self.past.stack.borrow().len() >= limits::STACK {
             host.fault(self, Fault::StackFull(self.chart.label(target)));
             return false;
         }
-        if !self.may_step(host, plan) {
+        if !self.may_step(host, plan, Decision::Go(Travel::Push, target), check) {
             return false;
         }
         let pushed = if self.chart[target].kind.is_history() { plan.entries[0] } else { target };
         let left = plan.exits.iter().copied().filter(|&state| self.chart[state].atomic).collect();
         self.past.stack.borrow_mut().push(Frame { pushed, left });
-        self.entangled.set(true);
+        self.needs_cleanup.set(true);
         self.step(host, plan, &[], Cause::Push);
         true
     }
 
     /// Pops the latest frame that `from` is part of, so that each region has a stack of its own; else the latest.
-    pub(super) fn pop(&self, host: &mut impl Host<D>, from: StateId) -> bool {
+    pub(super) fn pop(&self, host: &mut impl Host<D>, from: StateId, check: Check) -> bool {
         let found = {
             let stack = self.past.stack.borrow();
             let live = || stack.iter().enumerate().rev().filter(|(_, frame)| self.is_active(frame.pushed));
@@ -46,7 +47,7 @@ impl<D: Clone> Machine<D> {
         self.set_cause(None, None);
         let mut plan = Plan::default();
         self.plan_change(&mut plan, &left);
-        if !self.may_step(host, &plan) {
+        if !self.may_step(host, &plan, Decision::Pop(from), check) {
             return false;
         }
         self.past.stack.borrow_mut().remove(index);

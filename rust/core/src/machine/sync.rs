@@ -4,6 +4,7 @@
 //! from the chart's fingerprint, so it catches both damage and a different chart.
 
 use super::plan::Plan;
+use super::unfinished::Progress;
 use super::{Cause, Machine, Phase};
 use crate::chart::stable_hash;
 use crate::{Chart, Host, Kind, StateId};
@@ -57,9 +58,11 @@ impl<D: Clone> Machine<D> {
     /// The active states in a few bytes, which change only when the states do.
     pub fn sync_bytes(&self) -> Vec<u8> {
         let mut bytes = vec![VERSION, 0, 0, 0, 0];
-        if self.busy.get() && self.is_running() {
-            let heading = self.capture().active.into_iter().map(|(state, _)| state);
-            bytes.extend(heading.filter(|&state| self.chart[state].atomic).flat_map(|leaf| leaf.0.to_le_bytes()));
+        if (self.is_busy() || self.owes.get()) && self.is_running() {
+            let heading = self.capture();
+            let last = (heading.phase == Phase::Finished).then_some(heading.current);
+            let leaves = self.legal_states(&heading).into_iter().filter(|&state| self.chart[state].atomic).chain(last);
+            bytes.extend(leaves.flat_map(|leaf| leaf.0.to_le_bytes()));
         } else {
             bytes.extend(self.leaves().flat_map(|leaf| leaf.0.to_le_bytes()));
         }
@@ -85,23 +88,25 @@ impl<D: Clone> Machine<D> {
     }
 
     /// Exits and enters whatever it takes to match another machine's [`sync_bytes`](Self::sync_bytes), starting or
-    /// stopping if need be. No state is asked for its consent. Does nothing while busy.
+    /// stopping if need be. No state is asked for its consent. Does nothing while busy or paused.
     pub fn follow(&self, host: &mut impl Host<D>, bytes: &[u8]) -> Result<(), SyncError> {
         let leaves = self.chart.read_sync_bytes(bytes)?;
-        if self.busy.get() || self.leaves().eq(leaves.iter().copied()) {
+        if self.is_busy() || !self.clear_owed(host) || self.leaves().eq(leaves.iter().copied()) {
             return Ok(());
         }
         let _busy = self.occupy();
         self.accepting.set(!leaves.is_empty());
         if leaves.is_empty() || !self.is_running() {
-            self.halt(host, Phase::Stopped);
+            self.halt(host);
         }
         let mut plan = Plan::default();
         self.plan_change(&mut plan, &leaves);
         if self.is_running() {
             self.step(host, &plan, &[], Cause::Sync);
         } else {
-            self.enter_first(host, &plan, Cause::Sync);
+            self.tasks.borrow_mut().clear();
+            self.begin_run(host, &plan, Cause::Sync);
+            self.run_tasks(host, Progress::Fresh);
         }
         self.run_to_completion(host);
         Ok(())

@@ -136,6 +136,14 @@ impl Ring {
         names
     }
 
+    /// Corrects where the latest step from a leaf went.
+    pub(super) fn redirect(&mut self, from: StateId, to: StateId) {
+        let latest = (self.count.saturating_sub(limits::TRACE as u64)..self.count).rev();
+        if let Some(slot) = latest.map(|index| index as usize % limits::TRACE).find(|&at| self.marks[at].from == from) {
+            self.marks[slot].to = to;
+        }
+    }
+
     pub(super) fn remap(&mut self, states: impl Fn(StateId) -> Option<StateId>) {
         for mark in &mut self.marks {
             (mark.from, mark.to) = (states(mark.from).unwrap_or_default(), states(mark.to).unwrap_or_default());

@@ -1,7 +1,10 @@
 //! The crate's tests, in one program so that it is linked once. `PROPTEST_CASES` makes the random ones run for longer.
 
+mod every_callback;
 mod files;
 mod limits;
+mod mid_step;
+mod pauses;
 mod properties;
 mod standard;
 mod support;

@@ -4,14 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proptest::prelude::*;
-use state_machine_core::{
-    Chart, Definition, Dialect, Event, ExprId, Failed, Fault, Host, Kind, Machine, Request, StateId, Time,
-    TransitionId, Travel,
-};
+use state_machine_core::{Event, ExprId, Failed, Fault, Host, Machine, Request, StateId, TransitionId};
 
-use crate::support::decide;
-use crate::support::outline::outline;
-use crate::support::random::{self, EVENTS, Tape};
+use crate::support::random::{self, Tape, case, request};
+use crate::support::{assert_legal, decide};
 
 const STEPS: usize = 24;
 
@@ -149,68 +145,6 @@ impl Host<usize> for Meddler {
         assert!(!matches!(fault, Fault::Name(_)));
         self.log.push("fault".into());
     }
-}
-
-fn request(tape: &mut Tape, chart: &Chart) -> Request<usize> {
-    let state = StateId(1 + tape.below(chart.state_count() - 1) as u16);
-    let event = Event::with(tape.pick(&EVENTS), tape.below(9));
-    let span = Time::from_seconds(0.5).unwrap();
-    match tape.below(32) {
-        31 => Request::Stop,
-        30 => Request::Start,
-        28 | 29 => Request::Schedule(span, 0, event.into()),
-        26 | 27 => Request::Buffer(event, span),
-        24 | 25 => Request::Finish(tape.one_in(2)),
-        22 | 23 => Request::Revert(chart[state].parent.into()),
-        19..22 => Request::Pop,
-        16..19 => Request::Go(Travel::Push, state.into(), event.data),
-        14 | 15 => Request::Go(Travel::Restart, state.into(), event.data),
-        10..14 => Request::Go(Travel::Change, state.into(), event.data),
-        _ => Request::Send(event),
-    }
-}
-
-#[track_caller]
-fn assert_legal(machine: &Machine<usize>) {
-    let chart = machine.chart();
-    assert_eq!(machine.is_running(), machine.active().next().is_some());
-    for state in chart.states() {
-        let is_active = if state == StateId::ROOT { machine.is_running() } else { machine.is_active(state) };
-        let children = chart[state].children.iter().filter(|&&child| !chart[child].kind.is_history());
-        let expected = match chart[state].kind {
-            _ if !is_active => 0,
-            Kind::Parallel => children.count(),
-            Kind::Normal | Kind::Final => children.count().min(1),
-            Kind::ShallowHistory | Kind::DeepHistory => panic!("a history state is active"),
-        };
-        let active = chart[state].children.iter().filter(|&&child| machine.is_active(child)).count();
-        assert_eq!(active, expected, "active children of {:?}", chart[state].name);
-    }
-    if machine.is_running() {
-        assert_eq!(machine.current(), machine.leaves().next());
-    }
-}
-
-/// A chart, which prints legibly when a case fails.
-struct Case(Definition);
-
-impl std::fmt::Debug for Case {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{:?}\n{}", self.0.dialect, outline(&self.0))
-    }
-}
-
-impl Case {
-    fn machine(&self) -> Machine<usize> {
-        Machine::new(Chart::compile(&self.0).unwrap())
-    }
-}
-
-fn case() -> impl Strategy<Value = Case> {
-    random::tape(700).prop_map(|mut tape| {
-        let dialect = if tape.one_in(4) { Dialect::Scxml } else { Dialect::Native };
-        Case(random::chart(&mut tape, dialect))
-    })
 }
 
 #[track_caller]

@@ -2,7 +2,12 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use state_machine_core::{Action, Definition, Dialect, Expr, Kind, Mode, StateDef, TransitionDef};
+use state_machine_core::{
+    Action, Chart, Definition, Dialect, Event, Expr, Kind, Machine, Mode, Request, StateDef, StateId, Time,
+    TransitionDef, Travel,
+};
+
+use super::outline::outline;
 
 pub(crate) const EVENTS: [&str; 5] = ["a", "b", "c", "a.x", "ab"];
 
@@ -48,6 +53,47 @@ impl Tape {
     pub(crate) fn pick<T: Clone>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())].clone()
     }
+}
+
+pub(crate) fn request(tape: &mut Tape, chart: &Chart) -> Request<usize> {
+    let state = StateId(1 + tape.below(chart.state_count() - 1) as u16);
+    let event = Event::with(tape.pick(&EVENTS), tape.below(9));
+    let span = Time::from_seconds(0.5).unwrap();
+    match tape.below(32) {
+        31 => Request::Stop,
+        30 => Request::Start,
+        28 | 29 => Request::Schedule(span, 0, event.into()),
+        26 | 27 => Request::Buffer(event, span),
+        24 | 25 => Request::Finish(tape.one_in(2)),
+        22 | 23 => Request::Revert(chart[state].parent.into()),
+        19..22 => Request::Pop,
+        16..19 => Request::Go(Travel::Push, state.into(), event.data),
+        14 | 15 => Request::Go(Travel::Restart, state.into(), event.data),
+        10..14 => Request::Go(Travel::Change, state.into(), event.data),
+        _ => Request::Send(event),
+    }
+}
+
+/// A chart, which prints legibly when a case fails.
+pub(crate) struct Case(pub(crate) Definition);
+
+impl std::fmt::Debug for Case {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:?}\n{}", self.0.dialect, outline(&self.0))
+    }
+}
+
+impl Case {
+    pub(crate) fn machine(&self) -> Machine<usize> {
+        Machine::new(Chart::compile(&self.0).unwrap())
+    }
+}
+
+pub(crate) fn case() -> impl Strategy<Value = Case> {
+    tape(700).prop_map(|mut tape| {
+        let dialect = if tape.one_in(4) { Dialect::Scxml } else { Dialect::Native };
+        Case(chart(&mut tape, dialect))
+    })
 }
 
 pub(crate) fn chart(tape: &mut Tape, dialect: Dialect) -> Definition {

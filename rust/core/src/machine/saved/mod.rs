@@ -1,26 +1,25 @@
 //! A snapshot that names its states, so that it outlives changes to the chart.
 
+mod format;
+mod map_data;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::{Buffered, Deferred, Internal, Phase, Snapshot, Timer, TimerKind, Waiting};
-use crate::{Chart, Delivery, Event, Request, StateId, Target, Time, TransitionId, limits};
+use self::format::{Fields, SavedWork};
+use super::{Phase, Snapshot, Timer, TimerKind};
+use crate::{Chart, Request, StateId, Target, Time, TransitionId, limits};
 
-const VERSION: u32 = 1;
+/// Version 2 added unfinished work. A save with none is written as version 1, which earlier releases read.
+const VERSION: u32 = 2;
 /// How many states are named even if the snapshot has nothing on them, to tell an updated chart from a foreign one.
 const WITNESSES: usize = 8;
 
 /// A [`Snapshot`] to store with serde. Its form is versioned, and later releases read it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Saved<D = ()> {
-    version: u32,
-    chart: u32,
-    /// Each path starts with `/` if other states shared its last name, and can then be matched by nothing less.
-    states: Vec<(StateId, String)>,
-    transitions: Vec<(TransitionId, Signature)>,
-    snapshot: Snapshot<D>,
-}
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Saved<D = ()>(Fields<D>);
 
 /// A transition has no name, so it is known by what it does, and by how many twins come before it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,12 +64,13 @@ impl<D> Fitted<D> {
 
 impl<D> Saved<D> {
     /// Names the states of a snapshot of `chart`, and any `others` that the host has data for.
-    pub fn new(chart: &Chart, snapshot: Snapshot<D>, others: impl IntoIterator<Item = StateId>) -> Self {
+    pub fn new(chart: &Chart, mut snapshot: Snapshot<D>, others: impl IntoIterator<Item = StateId>) -> Self {
         let timed = snapshot.timers.iter().filter_map(|timer| match timer.kind {
             TimerKind::Hold(id) | TimerKind::Delayed(id, _) => Some(id),
             _ => None,
         });
         let mut ids: Vec<_> = timed.chain(snapshot.latched.iter().copied()).collect();
+        ids.extend(snapshot.unfinished.iter().flat_map(|work| work.mentions().1));
         ids.sort_unstable();
         ids.dedup();
         let mut named = snapshot.mentioned_states();
@@ -87,17 +87,31 @@ impl<D> Saved<D> {
             let twins = twins(chart, source, &targets, &events).take_while(|&twin| twin != id).count();
             (id, Signature { source, targets, events, twins })
         };
-        Self {
-            version: VERSION,
+        let unfinished = SavedWork::take_from(&mut snapshot);
+        Self(Fields {
+            version: if unfinished.is_some() { VERSION } else { 1 },
             chart: chart.fingerprint(),
             states: named.into_iter().filter(|&state| state != StateId::ROOT).map(name).collect(),
             transitions: ids.into_iter().map(signature).collect(),
             snapshot,
-        }
+            unfinished,
+        })
     }
 
     /// Checks the save, and finds its states in `chart`. `renamed` gives the new name for an old name or path.
     pub fn fit(self, chart: &Chart, renamed: impl Fn(&str) -> Option<String>) -> Result<Fitted<D>, SaveError> {
+        self.0.fit(chart, renamed)
+    }
+}
+
+impl<D> Fields<D> {
+    fn fit(mut self, chart: &Chart, renamed: impl Fn(&str) -> Option<String>) -> Result<Fitted<D>, SaveError> {
+        if self.version > VERSION {
+            return Err(SaveError::Newer(self.version));
+        }
+        if let Some(work) = self.unfinished.take() {
+            work.put_in(&mut self.snapshot, self.version)?;
+        }
         self.check()?;
         let is_same_chart = self.chart == chart.fingerprint();
         let find = |(id, path): &(StateId, String)| match is_same_chart {
@@ -132,9 +146,6 @@ impl<D> Saved<D> {
     }
 
     fn check(&self) -> Result<(), SaveError> {
-        if self.version > VERSION {
-            return Err(SaveError::Newer(self.version));
-        }
         let snapshot = &self.snapshot;
         let require = |holds: bool, damage| if holds { Ok(()) } else { Err(SaveError::Damaged(damage)) };
         let is_named = |id| id == StateId::ROOT || self.states.binary_search_by_key(&id, |&(id, _)| id).is_ok();
@@ -213,6 +224,7 @@ impl<D> Snapshot<D> {
         states.extend(self.timers.iter().map(|timer| timer.owner));
         states.extend(self.internal.iter().map(|internal| internal.only));
         states.extend(self.deferred.iter().map(|held| held.by));
+        states.extend(self.unfinished.iter().flat_map(|work| work.mentions().0));
         for waiting in &self.waiting {
             states.push(waiting.from);
             if let Request::Go(_, Target::Id(state), _) | Request::Revert(Target::Id(state)) = waiting.request {
@@ -220,73 +232,5 @@ impl<D> Snapshot<D> {
             }
         }
         states
-    }
-
-    /// Converts the data of every event and request. `convert` is also given the event's name, if there is one.
-    pub fn map_data<E>(self, mut convert: impl FnMut(&str, D) -> Option<E>) -> Snapshot<E> {
-        let convert = &mut convert;
-        let timers = self.timers.into_iter().map(|Timer { due, id, owner, kind, depth }| {
-            let kind = match kind {
-                TimerKind::Hold(id) => TimerKind::Hold(id),
-                TimerKind::Wake(token) => TimerKind::Wake(token),
-                TimerKind::Delayed(id, event) => TimerKind::Delayed(id, event.map(convert)),
-                TimerKind::Delivery(delivery) => TimerKind::Delivery(delivery.map(convert)),
-            };
-            Timer { due, id, owner, kind, depth }
-        });
-        Snapshot {
-            timers: timers.collect(),
-            internal: (self.internal.into_iter())
-                .map(|Internal { event, only, depth }| Internal { event: event.map(convert), only, depth })
-                .collect(),
-            deferred: self.deferred.into_iter().map(|held| Deferred::new(held.event.map(convert), held.by)).collect(),
-            buffered: (self.buffered.into_iter())
-                .map(|Buffered { event, until, offered }| Buffered { event: event.map(convert), until, offered })
-                .collect(),
-            waiting: self
-                .waiting
-                .into_iter()
-                .map(|waiting| Waiting::new(waiting.request.map(convert), waiting.from))
-                .collect(),
-            phase: self.phase,
-            now: self.now,
-            active: self.active,
-            current: self.current,
-            previous: self.previous,
-            memory: self.memory,
-            history: self.history,
-            stack: self.stack,
-            last_timer_id: self.last_timer_id,
-            latched: self.latched,
-            stalled: self.stalled,
-        }
-    }
-}
-
-impl<D> Event<D> {
-    fn map<E>(self, convert: &mut impl FnMut(&str, D) -> Option<E>) -> Event<E> {
-        Event { data: self.data.and_then(|data| convert(&self.name, data)), name: self.name }
-    }
-}
-
-impl<D> Delivery<D> {
-    fn map<E>(self, convert: &mut impl FnMut(&str, D) -> Option<E>) -> Delivery<E> {
-        Delivery { event: self.event.map(convert), to: self.to, label: self.label }
-    }
-}
-
-impl<D> Request<D> {
-    fn map<E>(self, convert: &mut impl FnMut(&str, D) -> Option<E>) -> Request<E> {
-        match self {
-            Self::Start => Request::Start,
-            Self::Stop => Request::Stop,
-            Self::Go(travel, target, data) => Request::Go(travel, target, data.and_then(|data| convert("", data))),
-            Self::Pop => Request::Pop,
-            Self::Revert(within) => Request::Revert(within),
-            Self::Finish(success) => Request::Finish(success),
-            Self::Send(event) => Request::Send(event.map(convert)),
-            Self::Buffer(event, span) => Request::Buffer(event.map(convert), span),
-            Self::Schedule(delay, id, delivery) => Request::Schedule(delay, id, delivery.map(convert)),
-        }
     }
 }
