@@ -36,7 +36,7 @@ impl Kind {
 /// How much a transition exits on the way to its targets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Mode {
-    /// An active target is left alone, and a descendant of the source is reached by exiting only what must be.
+    /// An active target is left alone, and any other is reached by exiting only what must be.
     #[default]
     Keep,
     /// SCXML's external transition, which always exits its source.

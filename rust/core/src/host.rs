@@ -26,6 +26,19 @@ pub enum Fault {
     /// The stack is full.
     #[error("past the limit of {} pushed states; \"{}\" was not pushed. Pop a state first.", limits::STACK, .0)]
     StackFull(String),
+    /// A tick was refused, because it would have taken the clock to [`Time::LATEST`](crate::Time::LATEST).
+    #[error(
+        "the tick was refused, as it would take the machine's clock past its limit of 103 years. \
+         Advance by the seconds since the last tick, not by the time of day. Starting again resets the clock."
+    )]
+    ClockLimit,
+    /// A tick was cut short.
+    #[error(
+        "past the limit of {} timers in one tick; the rest of its time was dropped. \
+         Advance in smaller steps, lower the time scale, or use longer delays.",
+        limits::TIMERS_PER_TICK
+    )]
+    TimerLimit,
 }
 
 /// Answers for a chart's hooks, guards and actions. Every method is optional.

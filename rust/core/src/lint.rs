@@ -1,8 +1,9 @@
 //! Mistakes that leave a chart able to run.
 //!
 //! A chart does not show all that its host does, so each check is told what code may add. None reports a chart that
-//! could be right.
+//! could be right, and each lists at most [`limits::PROBLEMS`](crate::limits::PROBLEMS).
 
+use crate::problem::ProblemList;
 use crate::{Chart, Dialect, Kind, Mode, Place, Problem, StateId, Time, TransitionId};
 
 /// The outermost states that nothing leads to. `jumps` are the changes of state that code makes, as pairs of the state
@@ -45,17 +46,20 @@ pub fn unreachable(chart: &Chart, jumps: &[(StateId, StateId)]) -> Vec<Problem> 
             chart.label(state)
         ),
     })
-    .collect()
+    .collect::<ProblemList>()
+    .into_vec()
 }
 
 /// Transitions that can never fire, because an earlier one of the same state always does.
 /// `may_refuse` says whether code can stop a transition whose written guard would let it through.
 pub fn hidden(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool) -> Vec<Problem> {
-    let mut problems = Vec::new();
+    let mut problems = ProblemList::default();
     for state in chart.states() {
         let mut certain = Vec::new();
         for later in chart.transitions_of(state).filter(|&id| !chart[id].broken) {
-            if let Some(&earlier) = certain.iter().find(|&&earlier| hides(chart, earlier, later)) {
+            if problems.room() == 0 {
+                break;
+            } else if let Some(&earlier) = certain.iter().find(|&&earlier| hides(chart, earlier, later)) {
                 let goal = chart[earlier].targets.first().map(|&target| format!(" to \"{}\"", chart.label(target)));
                 let message = format!(
                     "this transition is hidden by an earlier one{}, which always fires first. \
@@ -68,7 +72,7 @@ pub fn hidden(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool) -> Vec<P
             }
         }
     }
-    problems
+    problems.into_vec()
 }
 
 fn hides(chart: &Chart, earlier: TransitionId, later: TransitionId) -> bool {
@@ -84,7 +88,7 @@ fn hides(chart: &Chart, earlier: TransitionId, later: TransitionId) -> bool {
 /// Rings of automatic transitions with no guard and no delay, each reported on its first transition.
 /// `may_refuse` is as for [`hidden`].
 pub fn automatic_cycles(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool) -> Vec<Problem> {
-    let mut problems = Vec::new();
+    let mut problems = ProblemList::default();
     let mut visited = vec![false; chart.state_count()];
     for start in chart.states().filter(|&state| chart[state].is_atomic() && !chart[state].kind.is_history()) {
         let mut walk = Vec::new();
@@ -95,7 +99,8 @@ pub fn automatic_cycles(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool
             leaf = next;
         }
         let ring = &walk[walk.iter().position(|&(state, _)| state == leaf).unwrap_or(walk.len())..];
-        if let Some(first) = ring.iter().map(|&(_, transition)| transition).min() {
+        let first = ring.iter().map(|&(_, transition)| transition).min();
+        if let Some(first) = first.filter(|_| problems.room() > 0 && !comes_to_rest(chart, ring)) {
             let names: Vec<_> = ring.iter().chain(&ring[..1]).map(|&(state, _)| chart.label(state)).collect();
             let message = format!(
                 "the automatic transitions {} are a cycle that never ends. Give one of them an event, a guard or a delay.",
@@ -104,7 +109,18 @@ pub fn automatic_cycles(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool
             problems.push(transition_problem(chart, first, message));
         }
     }
-    problems
+    problems.into_vec()
+}
+
+/// Whether a transition of the ring holds back the one that would take the machine away from its target.
+fn comes_to_rest(chart: &Chart, ring: &[(StateId, TransitionId)]) -> bool {
+    ring.iter().map(|&(_, id)| id).filter(|&id| chart.can_hold_back(id)).any(|winner| {
+        let is_in_target = |leaf| chart[winner].targets.iter().all(|&target| chart.covers(target, leaf));
+        ring.iter().any(|&(leaf, id)| {
+            let keeps_source = chart[id].targets.iter().all(|&target| chart.can_coexist(target, chart[winner].source));
+            is_in_target(leaf) && chart.outranks(winner, id) && !chart[id].targets.is_empty() && keeps_source
+        })
+    })
 }
 
 /// The transition that is sure to fire as soon as `leaf` is active, and the leaf that it ends in.

@@ -59,7 +59,7 @@ pub enum Travel {
     Change,
     /// As `Change`, but an active state is exited and entered again.
     Restart,
-    /// As `Change`, remembering what was left for [`Request::Pop`].
+    /// As `Change`, remembering what was left for [`Request::Pop`]. It is refused if the state is active.
     Push,
 }
 

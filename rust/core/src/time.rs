@@ -16,7 +16,7 @@ impl Time {
     pub const ZERO: Self = Self(0);
     /// Later than any clock gets.
     pub const NEVER: Self = Self(u64::MAX);
-    /// Where a clock stops: after 103 years. It leaves room to add any span and still fit an `i64`.
+    /// What no tick takes a clock to: 103 years. It leaves room to add any span and still fit an `i64`.
     pub const LATEST: Self = Self(1 << 61);
     /// Flicks in a second.
     pub const PER_SECOND: u64 = 705_600_000;

@@ -2,17 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
+use super::resolver::Resolver;
 use super::{Block, Chart, Expression, Role, State, Transition, stable_hash};
+use crate::problem::ProblemList;
 use crate::{
     Action, Definition, Dialect, Expr, ExprId, Kind, Place, Problem, Problems, StateDef, StateId, Time, TransitionDef,
     TransitionId, limits,
 };
 
-/// Suggesting a name reads every other one, so a file of nothing but wrong names would take minutes.
-const SUGGESTIONS: usize = 100;
-
 impl Chart {
-    /// Compiles a chart, or lists all that is wrong with it.
+    /// Compiles a chart, or lists what is wrong with it, up to [`limits::PROBLEMS`].
     pub fn compile(definition: &Definition) -> Result<Self, Problems> {
         let (chart, problems) = Self::compile_leniently(definition);
         if problems.is_empty() { Ok(chart) } else { Err(Problems(problems)) }
@@ -24,7 +23,8 @@ impl Chart {
     /// bad initial state gives way to the default. A chart past a limit comes out with no states.
     pub fn compile_leniently(definition: &Definition) -> (Self, Vec<Problem>) {
         let chart = Self { dialect: definition.dialect, ..Self::default() };
-        let mut compiler = Compiler { chart, sources: Vec::new(), problems: Vec::new() };
+        let mut compiler =
+            Compiler { chart, sources: Vec::new(), problems: ProblemList::default(), names: Resolver::default() };
         if let Err(problem) = compiler.add_state(&definition.root, StateId::ROOT, 0) {
             return (Self::compile_leniently(&Definition::default()).0, vec![problem]);
         }
@@ -39,14 +39,15 @@ impl Chart {
         }
         compiler.chart.descriptors.link();
         compiler.chart.fingerprint = fingerprint(&compiler.chart);
-        (compiler.chart, compiler.problems)
+        (compiler.chart, compiler.problems.into_vec())
     }
 }
 
 struct Compiler<'a> {
     chart: Chart,
     sources: Vec<&'a StateDef>,
-    problems: Vec<Problem>,
+    problems: ProblemList,
+    names: Resolver<'a>,
 }
 
 impl<'a> Compiler<'a> {
@@ -175,44 +176,49 @@ impl<'a> Compiler<'a> {
         self.chart[id].kind.is_history() && self.chart[id].parent == parent
     }
 
-    fn written_initial(&self, id: StateId) -> Result<Vec<StateId>, Vec<String>> {
+    fn written_initial(&mut self, id: StateId) -> Result<Vec<StateId>, Vec<String>> {
         let state = &self.chart[id];
         let is_history = state.kind.is_history();
         let scope = if is_history { state.parent } else { id };
-        let states = self.resolve(scope, &self.sources[id.index()].initial, "initial state")?;
+        let source = self.sources[id.index()];
+        let states = self.resolve(scope, &source.initial, "initial state")?;
+        let is_wrong = |&initial: &StateId| {
+            !self.chart.contains(scope, initial) || is_history && self.is_history_of(scope, initial)
+        };
+        let Some(initial) = states.iter().copied().find(is_wrong) else { return Ok(states) };
+        if self.problems.room() == 0 {
+            return Err(Vec::new());
+        }
         let around =
             if scope == StateId::ROOT { "the machine".into() } else { format!("\"{}\"", self.chart.label(scope)) };
-        for &initial in &states {
-            let label = self.chart.label(initial);
-            if !self.chart.contains(scope, initial) {
-                return Err(vec![format!(
-                    "the initial state \"{label}\" is not a descendant of {around}. Choose one that is."
-                )]);
-            }
-            if is_history && self.is_history_of(scope, initial) {
-                return Err(vec![format!(
-                    "a history state can't lead to the history state \"{label}\". Choose another."
-                )]);
-            }
-        }
-        Ok(states)
+        let label = self.chart.label(initial);
+        Err(vec![if self.chart.contains(scope, initial) {
+            format!("a history state can't lead to the history state \"{label}\". Choose another.")
+        } else {
+            format!("the initial state \"{label}\" is not a descendant of {around}. Choose one that is.")
+        }])
     }
 
-    /// Resolves names that are to be active together.
-    fn resolve(&self, from: StateId, names: &[String], role: &str) -> Result<Vec<StateId>, Vec<String>> {
+    /// Resolves names that are to be active together. Once the list of problems is full, an error says nothing.
+    fn resolve(&mut self, from: StateId, names: &'a [String], role: &str) -> Result<Vec<StateId>, Vec<String>> {
         let chart = &self.chart;
         let (mut states, mut messages) = (Vec::new(), Vec::new());
+        let (room, mut is_wrong) = (self.problems.room(), false);
+        // Suggesting a name reads every other one, so a message is made only if it will be listed.
+        let mut complain = |message: &dyn Fn() -> Option<String>| {
+            is_wrong = true;
+            if messages.len() < room {
+                messages.extend(message());
+            }
+        };
         for name in names {
-            match chart.lookup(from, name) {
+            match self.names.lookup(chart, from, name) {
                 Some(state) => states.push(state),
                 // The duplicate id has its own report.
                 None if chart.dialect == Dialect::Scxml && !chart.namesakes(name).is_empty() => {
                     states.push(chart.namesakes(name)[0]);
                 }
-                None if self.problems.len() + messages.len() >= SUGGESTIONS => {
-                    messages.push(format!("bad {role}: \"{name}\" names no one state."));
-                }
-                None => messages.extend(chart.find_from(from, name).err().map(|error| format!("bad {role}: {error}"))),
+                None => complain(&|| chart.find_from(from, name).err().map(|error| format!("bad {role}: {error}"))),
             }
         }
         // A history state may stand for anything in its parent, so it takes up all of that.
@@ -222,18 +228,22 @@ impl<'a> Compiler<'a> {
         for pair in states.windows(2) {
             let (a, b) = (extent(&pair[0]), extent(&pair[1]));
             if chart.covers(a, b) || !chart.can_coexist(a, b) {
-                let (a, b) = (chart.label(pair[0]), chart.label(pair[1]));
-                messages.push(format!(
-                    "\"{a}\" and \"{b}\" can't both be the {role}. Several must lie in different regions of a parallel state."
-                ));
+                complain(&|| {
+                    let (a, b) = (chart.label(pair[0]), chart.label(pair[1]));
+                    Some(format!(
+                        "\"{a}\" and \"{b}\" can't both be the {role}. Several must lie in different regions of a parallel state."
+                    ))
+                });
             }
         }
-        if messages.is_empty() { Ok(states) } else { Err(messages) }
+        if is_wrong { Err(messages) } else { Ok(states) }
     }
 
-    fn add_transition(&mut self, source: StateId, written: &TransitionDef) {
+    fn add_transition(&mut self, source: StateId, written: &'a TransitionDef) {
         let place = Place::Transition(TransitionId(self.chart.transitions.len() as u32));
-        let (targets, mut messages) = match self.resolve(source, &written.targets, "target") {
+        let resolved = self.resolve(source, &written.targets, "target");
+        let is_resolved = resolved.is_ok();
+        let (targets, mut messages) = match resolved {
             Ok(targets) => (targets, Vec::new()),
             Err(messages) => (Vec::new(), messages),
         };
@@ -254,11 +264,11 @@ impl<'a> Compiler<'a> {
             mode: written.mode,
             actions: Block::default(),
             line: written.line,
-            broken: !messages.is_empty(),
+            broken: !is_resolved || !messages.is_empty(),
             descriptors: written.events.iter().map(|event| self.chart.descriptors.intern(event)).collect(),
             sibling,
         });
-        self.problems.extend(messages.into_iter().map(|message| Problem { place, line: written.line, message }));
+        messages.into_iter().for_each(|message| self.problems.push(Problem { place, line: written.line, message }));
         let guard = written.guard.as_ref().map(|guard| self.expression(guard, place, Role::Condition));
         let actions = self.block(&written.actions, place);
         if let Some(transition) = self.chart.transitions.last_mut() {

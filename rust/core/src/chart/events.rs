@@ -1,6 +1,6 @@
 //! Matching an event's name against what transitions listen for.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::Chart;
@@ -19,12 +19,13 @@ impl Descriptor {
 pub(crate) struct Descriptors {
     by_name: FxHashMap<SmolStr, Descriptor>,
     wider: Vec<Descriptor>,
-    longest: usize,
+    /// Looking up every prefix of a long name would take time that grows with its square.
+    lengths: FxHashSet<usize>,
 }
 
 impl Default for Descriptors {
     fn default() -> Self {
-        Self { by_name: FxHashMap::default(), wider: vec![Descriptor::ANY], longest: 0 }
+        Self { by_name: FxHashMap::default(), wider: vec![Descriptor::ANY], lengths: FxHashSet::default() }
     }
 }
 
@@ -35,7 +36,7 @@ impl Descriptors {
         if name == "*" || name.is_empty() {
             return Descriptor::ANY;
         }
-        self.longest = self.longest.max(name.len());
+        self.lengths.insert(name.len());
         *self.by_name.entry(name.into()).or_insert_with(|| {
             self.wider.push(Descriptor::ANY);
             Descriptor(self.wider.len() as u32 - 1)
@@ -55,7 +56,7 @@ impl Descriptors {
     }
 
     fn narrowest_prefix(&self, event: &str) -> Descriptor {
-        let ends = event.rmatch_indices('.').map(|(end, _)| end).filter(|&end| end <= self.longest);
+        let ends = event.rmatch_indices('.').map(|(end, _)| end).filter(|end| self.lengths.contains(end));
         ends.filter_map(|end| self.by_name.get(&event[..end]).copied()).next().unwrap_or(Descriptor::ANY)
     }
 

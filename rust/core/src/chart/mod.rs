@@ -3,6 +3,7 @@
 mod compile;
 mod events;
 mod names;
+mod resolver;
 
 use std::ops::{Index, Range};
 
@@ -193,6 +194,22 @@ impl Chart {
         common == a || common == b || self[common].kind == Kind::Parallel
     }
 
+    /// Whether an automatic transition, having fired, would fire again the moment that its target was left.
+    pub(crate) fn can_hold_back(&self, id: TransitionId) -> bool {
+        let transition = &self[id];
+        transition.sibling.is_none()
+            && self.dialect == Dialect::Native
+            && transition.mode == Mode::Keep
+            && transition.moves_unprompted()
+            && transition.targets.iter().all(|&target| self.can_coexist(transition.source, target))
+    }
+
+    /// Whether `first` is asked before `second`, and so keeps it from being asked if it fires.
+    pub(crate) fn outranks(&self, first: TransitionId, second: TransitionId) -> bool {
+        let (inner, outer) = (self[first].source, self[second].source);
+        self.contains(outer, inner) || inner == outer && first < second
+    }
+
     pub(crate) fn are_sibling_leaves(&self, from: StateId, to: StateId) -> bool {
         let (source, target) = (&self[from], &self[to]);
         from != to && source.parent == target.parent && source.atomic && target.is_plain_leaf
@@ -210,6 +227,11 @@ impl Transition {
     /// Whether it needs no event.
     pub fn is_automatic(&self) -> bool {
         self.events.is_empty()
+    }
+
+    /// Whether it has a target, and waits for neither an event nor a delay.
+    pub(crate) fn moves_unprompted(&self) -> bool {
+        self.is_automatic() && self.delay == Time::ZERO && !self.targets.is_empty()
     }
 }
 

@@ -57,10 +57,14 @@ impl Chart {
         }
         let scopes = std::iter::once(from).chain(self.ancestors(from));
         let mut inside = scopes.map(|scope| self.matches(name).filter(move |&state| self.covers(scope, state)));
-        let nearby = inside.find(|states| states.clone().next().is_some())?;
+        self.shallowest(inside.find(|states| states.clone().next().is_some())?)
+    }
+
+    /// The one of `states` that is nested least, unless there is a tie.
+    pub(super) fn shallowest(&self, states: impl Iterator<Item = StateId> + Clone) -> Option<StateId> {
         let depth = |state| self.ancestors(state).count();
-        let shallowest = nearby.clone().map(depth).min()?;
-        only(nearby.filter(|&state| depth(state) == shallowest))
+        let least = states.clone().map(depth).min()?;
+        only(states.filter(|&state| depth(state) == least))
     }
 
     /// The child of `parent` with this name.
@@ -89,7 +93,7 @@ impl Chart {
         names.join("/")
     }
 
-    fn at_path(&self, path: &str) -> Option<StateId> {
+    pub(super) fn at_path(&self, path: &str) -> Option<StateId> {
         path.split('/').try_fold(StateId::ROOT, |parent, name| self.child(parent, name))
     }
 

@@ -1,21 +1,19 @@
 //! A file's text, and what has been found wrong with it.
 
+use crate::problem::ProblemList;
 use crate::{Problem, likely_name, limits};
-
-/// A file that is no chart at all can have a problem every few bytes.
-const REPORTED: usize = 1_000;
 
 pub(super) struct Source<'a> {
     pub(super) text: &'a str,
     line_ends: Vec<u32>,
-    problems: Vec<Problem>,
+    problems: ProblemList,
     states: usize,
 }
 
 impl<'a> Source<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         let line_ends = text.match_indices('\n').map(|(offset, _)| offset as u32).collect();
-        Self { text, line_ends, problems: Vec::new(), states: 0 }
+        Self { text, line_ends, problems: ProblemList::default(), states: 0 }
     }
 
     pub(super) fn line_at(&self, offset: usize) -> u32 {
@@ -23,17 +21,12 @@ impl<'a> Source<'a> {
     }
 
     pub(super) fn report(&mut self, line: u32, message: impl Into<String>) {
-        if self.problems.len() < REPORTED {
-            self.problems.push(Problem::on_line(line, message));
-        } else if self.problems.len() == REPORTED {
-            let message = format!("there are more than {REPORTED} problems. Fix these to see the rest.");
-            self.problems.push(Problem::on_line(line, message));
-        }
+        self.problems.push(Problem::on_line(line, message));
     }
 
     /// Reports a word that is none of `known`. `complaint` is a sentence without its full stop.
     pub(super) fn report_unknown(&mut self, line: u32, complaint: &str, word: &str, known: &[&str]) {
-        if self.problems.len() > REPORTED {
+        if self.problems.room() == 0 {
             return;
         }
         let advice = match likely_name(word, known.iter().copied()) {
@@ -59,9 +52,10 @@ impl<'a> Source<'a> {
         depth < limits::DEPTH
     }
 
-    pub(super) fn into_problems(mut self) -> Vec<Problem> {
-        let listed = self.problems.len().min(REPORTED);
-        self.problems[..listed].sort_by_key(|problem| problem.line);
-        self.problems
+    pub(super) fn into_problems(self) -> Vec<Problem> {
+        let mut problems = self.problems.into_vec();
+        let listed = problems.len().min(limits::PROBLEMS);
+        problems[..listed].sort_by_key(|problem| problem.line);
+        problems
     }
 }

@@ -4,14 +4,16 @@ use std::cell::{Cell, RefCell};
 
 use serde::{Deserialize, Serialize};
 
-use super::Machine;
 use super::cursor::Activity;
 use super::queues::{Queue, pop, remove_where};
 use super::unfinished::{Check, TickStage};
+use super::{Machine, Snapshot};
 use crate::{Delivery, Event, Host, Request, StateId, Time, TransitionId};
 
 /// A timer this short continues the chain of steps that set it, or a cycle of them could hold up one tick for hours.
 const INSTANT: Time = Time(Time::PER_SECOND / 10_000);
+
+const HALFWAY: Time = Time(Time::LATEST.0 / 2);
 
 /// Something that is due at a set time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +50,28 @@ impl<D> Timer<D> {
     }
 }
 
+impl Time {
+    fn earlier_by(self, shift: Self) -> Self {
+        if self == Self::NEVER { self } else { self - shift }
+    }
+}
+
+impl<D> Snapshot<D> {
+    /// Whether its clock has too little time left to be worth keeping as it is.
+    pub(super) fn is_late(&self) -> bool {
+        self.now > HALFWAY + Time(HALFWAY.0 / 2)
+    }
+
+    /// Moves its clock, and all that is timed by it, back to halfway.
+    pub(super) fn rewind(&mut self) {
+        let shift = self.now - HALFWAY;
+        let times = (self.active.iter_mut().map(|(_, since)| since))
+            .chain(self.timers.iter_mut().map(|timer| &mut timer.due))
+            .chain(self.buffered.iter_mut().map(|buffered| &mut buffered.until));
+        times.chain([&mut self.now]).for_each(|time| *time = time.earlier_by(shift));
+    }
+}
+
 pub(super) struct Timers<D> {
     /// Soonest first, and in the order set among equals.
     pub(super) queue: Queue<Timer<D>>,
@@ -76,6 +100,9 @@ impl<D> Default for Timers<D> {
 
 impl<D> Machine<D> {
     /// The time on the machine's clock.
+    ///
+    /// It goes back to zero at a start if it is past half of [`Time::LATEST`], ahead of [`Host::starting`]. The alarm
+    /// keeps its distance. A restore sets it to the snapshot's time, or to that half if this is in the last quarter.
     #[inline]
     pub fn now(&self) -> Time {
         self.now.get()
@@ -162,6 +189,25 @@ impl<D> Machine<D> {
 
     pub(super) fn disarm(&self, id: TransitionId) {
         self.cancel_timers(|timer| timer.holds(id));
+    }
+
+    /// Gives a new run the whole of the clock, if the runs before it have used up half. No timer may be running.
+    pub(super) fn rewind_if_late(&self) {
+        if self.now() > HALFWAY {
+            let (shift, clock) = (self.now.take(), &self.clock);
+            clock.tick_end.set(clock.tick_end.get() - shift);
+            self.set_alarm(clock.alarm.get().earlier_by(shift));
+        }
+    }
+
+    /// Drops the time that is left of the tick. What was waiting for the next tick still arrives in it.
+    pub(super) fn end_tick_now(&self) {
+        let next_tick = self.clock.tick_end.replace(self.now()) + Time(1);
+        let mut queue = self.clock.queue.borrow_mut();
+        queue.iter_mut().filter(|timer| timer.due == next_tick).for_each(|timer| timer.due = self.now() + Time(1));
+        queue.make_contiguous().sort_by_key(|timer| timer.due);
+        drop(queue);
+        self.update_next_due();
     }
 
     fn update_next_due(&self) {

@@ -36,6 +36,8 @@ pub(super) enum Job {
     /// Any other step, at this one of the machine's tasks.
     Task(usize),
     Deciding(Decision),
+    /// Deciding on automatic transitions, and in that, whether this one is still held back.
+    HoldingBack(TransitionId),
 }
 
 /// The kind of call that the host was last given.

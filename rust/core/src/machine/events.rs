@@ -163,6 +163,8 @@ impl<D: Clone> Machine<D> {
             }
             if self.chart[id].targets.is_empty() && self.chart.dialect() == Dialect::Native {
                 self.latch(id);
+            } else if self.chart.can_hold_back(id) {
+                self.latch_outranked(id);
             }
         }
         self.fire(host, &choice.transitions);

@@ -25,7 +25,7 @@ impl<D: Clone> Machine<D> {
             return false;
         }
         self.cursor.mark(Call::Guard, id.0);
-        matches!(from, Check::CanExit(_) | Check::CanEnter(_)) || host.guard(self, id)
+        !matches!(from, Check::Condition | Check::Guard) || host.guard(self, id)
     }
 
     #[inline]
@@ -41,31 +41,23 @@ impl<D: Clone> Machine<D> {
     /// Whether an automatic transition fires now. Starts or stops its delay as its guard has turned.
     pub(super) fn is_ready(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) -> bool {
         let transition = &self.chart[id];
-        let once = transition.targets.is_empty() && self.chart.dialect() == Dialect::Native;
         let rests =
             transition.mode == Mode::Keep && !transition.targets.is_empty() && self.are_active(&transition.targets);
         if rests || !self.holds(host, id, from) {
             if transition.delay > Time::ZERO {
                 self.disarm(id);
             }
-            if once {
-                self.past.latched.borrow_mut().retain(|&latched| latched != id);
+            if self.is_latched(id) {
+                self.unlatch(id);
             }
             return false;
         }
-        if once && self.past.latched.borrow().contains(&id) {
-            return false;
+        if self.is_latched(id) {
+            if transition.targets.is_empty() || self.is_held_back(host, id, from) {
+                return false;
+            }
+            self.unlatch(id);
         }
         (transition.delay == Time::ZERO || self.has_held(id)) && self.gates_allow_transition(host, id, from)
-    }
-
-    /// True if the transition was not latched already.
-    pub(super) fn latch(&self, id: TransitionId) -> bool {
-        let is_new = !self.past.latched.borrow().contains(&id);
-        if is_new {
-            self.past.latched.borrow_mut().push(id);
-            self.needs_cleanup.set(true);
-        }
-        is_new
     }
 }

@@ -75,6 +75,7 @@ impl<D: Clone> Machine<D> {
         if plan.is_empty() {
             return self.accepting.set(false);
         }
+        self.rewind_if_late();
         self.rows.iter().for_each(|row| row.forget());
         self.previous.set(StateId::ROOT);
         self.rows[0].active.set(true);

@@ -10,6 +10,7 @@ mod drive;
 mod events;
 mod guards;
 mod heading;
+mod latches;
 mod life;
 mod migrate;
 mod pause;
@@ -182,7 +183,7 @@ pub struct Machine<D = ()> {
 struct Past {
     history: RefCell<Vec<(StateId, Vec<StateId>)>>,
     stack: RefCell<Vec<Frame>>,
-    /// Automatic transitions that have had their say, until their guards turn false.
+    /// Automatic transitions that have had their say, or were outranked. In order.
     latched: RefCell<Vec<TransitionId>>,
     /// What each region has answered in the decision under way.
     answers: RefCell<Vec<(StateId, unfinished::Answer)>>,

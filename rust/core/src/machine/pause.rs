@@ -3,7 +3,7 @@
 use super::cursor::{Activity, Call, Job};
 use super::unfinished::{Check, Deciding, Decision, Progress, Question, Step, Task, Unfinished};
 use super::{Machine, Snapshot};
-use crate::{Event, Host, StateId};
+use crate::{Event, Host, StateId, TransitionId};
 
 /// Where a machine that is asked to [pause](Machine::pause) stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -110,11 +110,16 @@ impl<D: Clone> Machine<D> {
     }
 
     fn decision_left(&self) -> Option<Deciding> {
-        let decision = match self.job.get() {
-            Job::Deciding(decision) if self.is_busy() => decision,
+        let (decision, question) = match self.job.get() {
+            _ if !self.is_busy() => return None,
+            Job::Deciding(decision) => (decision, self.cursor.question(decision)),
+            Job::HoldingBack(id) => {
+                let is_guard = self.cursor.call.get() == Call::Guard;
+                let check = if is_guard { Check::WinnerGuard } else { Check::WinnerCondition };
+                (Decision::Automatic, Question::Transition(id, check(TransitionId(self.cursor.index.get()))))
+            }
             _ => return None,
         };
-        let question = self.cursor.question(decision);
         let has_answers = !matches!(question, Question::Request(_)) && !matches!(decision, Decision::Delayed(_));
         let answers = if has_answers { self.past.answers.borrow().clone() } else { Vec::new() };
         Some(Deciding { decision, question: Some(question), answers })

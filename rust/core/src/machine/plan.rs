@@ -105,9 +105,9 @@ impl<D> Machine<D> {
             return true;
         }
         let (exits, entries) = match from {
-            Check::Condition | Check::Guard => (&plan.exits[..], &plan.entries[..]),
             Check::CanExit(next) => (&plan.exits[..plan.exits.partition_point(|&id| id <= next)], &plan.entries[..]),
             Check::CanEnter(next) => (&[][..], &plan.entries[plan.entries.partition_point(|&id| id < next)..]),
+            _ => (&plan.exits[..], &plan.entries[..]),
         };
         exits.iter().rev().all(|&state| {
             self.cursor.mark_gate(Call::CanExit, state);
@@ -135,7 +135,7 @@ impl<D> Machine<D> {
     }
 
     /// What `targets` stand for at present.
-    fn resolved(&self, targets: &[StateId]) -> FewStates {
+    pub(super) fn resolved(&self, targets: &[StateId]) -> FewStates {
         if targets.iter().any(|&target| self.chart[target].kind.is_history()) {
             self.effective(&mut Plan::default(), targets)
         } else {
@@ -154,7 +154,7 @@ impl<D> Machine<D> {
         match transition.mode {
             _ if targets.is_empty() => Route::Stay,
             Mode::Keep if inactive.peek().is_none() => Route::Stay,
-            Mode::Keep if are_inside(source) => {
+            Mode::Keep => {
                 let domains = inactive.map(|&target| self.nearest_active(target));
                 Route::Least(domains.reduce(|a, b| chart.common_ancestor(a, b)).unwrap_or(source))
             }

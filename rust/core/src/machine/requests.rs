@@ -188,7 +188,7 @@ impl<D: Clone> Machine<D> {
         }
         let decision = Decision::Go(travel, target);
         match travel {
-            _ if plan.is_empty() => true,
+            _ if plan.is_empty() => travel != Travel::Push,
             Travel::Push => self.push(host, &plan, target, check),
             Travel::Change => self.try_step(host, &plan, Cause::Change, decision, check),
             Travel::Restart => self.try_step(host, &plan, Cause::Restart, decision, check),

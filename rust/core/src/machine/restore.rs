@@ -47,6 +47,9 @@ impl<D: Clone> Machine<D> {
         if snapshot.unfinished.is_some() {
             snapshot.to_mut().go_back_to_position();
         }
+        if snapshot.is_late() {
+            snapshot.to_mut().rewind();
+        }
         self.clear(&snapshot);
         between(host);
         let mut work = snapshot.unfinished.clone();

@@ -37,7 +37,8 @@ pub struct Snapshot<D = ()> {
     pub timers: Vec<Timer<D>>,
     /// The last id given to a timer.
     pub last_timer_id: u64,
-    /// Automatic transitions with no target that had fired, and whose guards still held.
+    /// Automatic transitions that were waiting for their guards to turn false: those with no target that had fired, and
+    /// those that another had outranked.
     pub latched: Vec<TransitionId>,
     /// Internal events that were waiting.
     pub internal: Vec<Internal<D>>,

@@ -3,13 +3,18 @@
 use super::Machine;
 use super::cursor::{Activity, Call, Scoped};
 use super::unfinished::{Progress, Tick, TickStage};
-use crate::{Host, StateId, Time};
+use crate::{Fault, Host, StateId, Time, limits};
 
 impl<D: Clone> Machine<D> {
     /// One tick: due timers, each at its own time, then automatic guards, then [`Host::update`].
-    /// False, and nothing changes, if `seconds` is negative or not finite.
+    /// False, and nothing changes, if `seconds` is negative or not finite, or would take the clock to [`Time::LATEST`].
+    /// The last is also a [`Fault::ClockLimit`].
     pub fn advance(&self, host: &mut impl Host<D>, seconds: f64) -> bool {
-        Time::from_delta(seconds).map(|span| self.tick(host, span, seconds)).is_some()
+        Time::from_delta(seconds).is_some_and(|span| {
+            let fits = self.now() + span < Time::LATEST;
+            self.tick(host, span, seconds);
+            fits
+        })
     }
 
     /// [`advance`](Self::advance), for a caller that has `delta` as a `span` already.
@@ -63,6 +68,10 @@ impl<D: Clone> Machine<D> {
 
     #[inline(never)]
     fn tick_in_full(&self, host: &mut impl Host<D>, span: Time, delta: f64) {
+        if self.now() + span >= Time::LATEST {
+            let _busy = self.occupy();
+            return host.fault(self, Fault::ClockLimit);
+        }
         if !self.clear_owed(host) || !self.is_idle() {
             return;
         }
@@ -103,7 +112,10 @@ impl<D: Clone> Machine<D> {
         let clock = &**self.clock;
         self.activity.set(Activity::Tick(TickStage::Timers));
         while self.next_due.get() <= clock.tick_end.get() && !self.suspended.get() {
-            clock.fired.set(clock.fired.get().saturating_add(1));
+            if clock.fired.get() >= limits::TIMERS_PER_TICK {
+                return self.cut_tick_short(host);
+            }
+            clock.fired.set(clock.fired.get() + 1);
             self.now.set(self.now().max(self.next_due.get()));
             self.fire_next_timer(host);
             self.run_to_completion(host);
@@ -112,6 +124,14 @@ impl<D: Clone> Machine<D> {
             }
         }
         self.now.set(clock.tick_end.get());
+    }
+
+    #[cold]
+    fn cut_tick_short(&self, host: &mut impl Host<D>) {
+        self.end_tick_now();
+        self.activity.set(Activity::Tick(TickStage::Poll));
+        host.fault(self, Fault::TimerLimit);
+        self.run_to_completion(host);
     }
 
     fn poll(&self, host: &mut impl Host<D>) {

@@ -138,6 +138,9 @@ pub(super) enum Check {
     #[default]
     Condition,
     Guard,
+    /// The same two, of a transition that may be holding this one back.
+    WinnerCondition(TransitionId),
+    WinnerGuard(TransitionId),
     CanExit(StateId),
     CanEnter(StateId),
 }
@@ -298,8 +301,10 @@ impl Deciding {
         let question = self.question.and_then(|question| {
             Some(match question {
                 Question::Handler(asked, part) => Question::Handler(state(asked)?, part),
-                Question::Transition(id, check) => Question::Transition(transition(id)?, check.renumbered(state)),
-                Question::Request(check) => Question::Request(check.renumbered(state)),
+                Question::Transition(id, check) => {
+                    Question::Transition(transition(id)?, check.renumbered(state, transition))
+                }
+                Question::Request(check) => Question::Request(check.renumbered(state, transition)),
             })
         });
         let answers = self.answers.iter().filter_map(|&(asked, answer)| {
@@ -311,8 +316,14 @@ impl Deciding {
 }
 
 impl Check {
-    fn renumbered(self, state: &mut impl FnMut(StateId) -> Option<StateId>) -> Self {
+    fn renumbered(
+        self,
+        state: &mut impl FnMut(StateId) -> Option<StateId>,
+        transition: &mut impl FnMut(TransitionId) -> Option<TransitionId>,
+    ) -> Self {
         match self {
+            Self::WinnerCondition(id) => transition(id).map(Self::WinnerCondition),
+            Self::WinnerGuard(id) => transition(id).map(Self::WinnerGuard),
             Self::CanExit(id) => state(id).map(Self::CanExit),
             Self::CanEnter(id) => state(id).map(Self::CanEnter),
             other => Some(other),

@@ -180,10 +180,3 @@ fn a_file_cut_short_anywhere_is_refused() {
         }
     }
 }
-
-#[test]
-fn a_flood_of_problems_is_cut_short() {
-    let (_, problems) = file::read(format!("<scxml>{}</scxml>", "<x/>\n".repeat(5000)).as_bytes(), Format::Scxml);
-    assert_eq!(problems.len(), 1001);
-    assert!(problems[1000].message.contains("more than 1000 problems"));
-}

@@ -1,7 +1,11 @@
 //! Each limit, at its value and one past it.
 
+use std::time::{Duration, Instant};
+
 use state_machine_core::file::Format;
-use state_machine_core::{Chart, Definition, Fault, Host, Machine, Request, StateDef, StateId, Time, Travel, limits};
+use state_machine_core::{
+    Chart, Definition, Fault, Host, Machine, Request, StateDef, StateId, Time, TransitionDef, Travel, limits, lint,
+};
 
 use crate::support::load;
 
@@ -47,7 +51,10 @@ fn assert_file_limit(limit: usize, part: &str, format: Format, file: impl Fn(usi
     machine.start(&mut ());
     assert!(machine.is_running());
     for size in [limit + 1, limit + 12_000] {
-        assert_only(&load(file(size), format).unwrap_err(), part);
+        let mut problems = load(file(size), format).unwrap_err();
+        // A file that is refused unread is also left with no states.
+        problems.retain(|problem| !problem.contains("has no states"));
+        assert_only(&problems, part);
     }
 }
 
@@ -99,6 +106,96 @@ fn bytes_in_a_file() {
         let padded = |size: usize| chart.to_owned() + &" ".repeat(size - chart.len());
         assert!(load(padded(limits::FILE_BYTES), format).is_ok());
         assert!(load(padded(limits::FILE_BYTES + 1), format).unwrap_err()[0].contains("8 MiB"));
+    }
+}
+
+fn numbered(count: usize, item: impl Fn(usize) -> String) -> String {
+    (0..count).map(item).collect()
+}
+
+#[test]
+fn attributes_and_namespaces() {
+    assert_file_limit(limits::ATTRIBUTES, "256 attributes", Format::Scxml, |count| {
+        let attributes = numbered(count, |index| format!(" e:a{index} = '\">'"));
+        format!("<scxml xmlns:e='editor'><!-- > <a --><state{attributes}/></scxml>")
+    });
+    assert_file_limit(limits::NAMESPACES, "64 different namespaces", Format::Scxml, |count| {
+        format!("<scxml><state/>{}</scxml>", numbered(count, |index| format!("<note xmlns = 'n{index}'/>").repeat(2)))
+    });
+    assert_file_limit(limits::NAMESPACE_BYTES, "512 bytes", Format::Scxml, |bytes| {
+        format!("<scxml xmlns:e='{}' name='{}'><state/></scxml>", "n".repeat(bytes - 7), "n".repeat(bytes))
+    });
+    let tag = format!("<a{}>", " b='c'".repeat(2 * limits::ATTRIBUTES));
+    let quoted =
+        format!("<?p {tag}?><scxml><!--{tag}--><state/><n xmlns='n'><![CDATA[{tag}]]>{}</n></scxml>", &tag[1..]);
+    assert!(load(quoted, Format::Scxml).is_ok());
+    assert_only(&load(format!("<scxml>\n\n{tag}"), Format::Scxml).unwrap_err()[..1], "line 3: this element");
+}
+
+#[test]
+fn problems() {
+    let sources: [fn(usize) -> Vec<String>; 4] = [
+        |count| load(format!("<scxml><state/>{}</scxml>", "<x/>".repeat(count)), Format::Scxml).unwrap_err(),
+        |count| {
+            let text = format!("<scxml><state><transition target='{}'/></state></scxml>", "x ".repeat(count));
+            load(text, Format::Scxml).unwrap_err()
+        },
+        |count| {
+            let states = (0..=count).map(|index| StateDef::new(format!("s{index}")));
+            let problems = lint::unreachable(&Chart::compile(&Definition::new(states)).unwrap(), &[]);
+            problems.iter().map(ToString::to_string).collect()
+        },
+        |count| {
+            let state = StateDef { transitions: vec![TransitionDef::to("A").on("x"); count + 1], ..StateDef::new("A") };
+            let problems = lint::hidden(&Chart::compile(&Definition::new([state])).unwrap(), |_| false);
+            problems.iter().map(ToString::to_string).collect()
+        },
+    ];
+    for problems in sources {
+        let (all, some) = (problems(limits::PROBLEMS), problems(limits::PROBLEMS + 500));
+        assert_eq!(all, some[..limits::PROBLEMS]);
+        assert_only(&some[limits::PROBLEMS..], "more than 100 problems");
+    }
+}
+
+#[test]
+fn a_transition_is_broken_even_if_its_problem_is_not_listed() {
+    let state = StateDef { transitions: vec![TransitionDef::to("Nowhere"); 200], ..StateDef::new("A") };
+    let (chart, _) = Chart::compile_leniently(&Definition::new([state]));
+    assert!(chart.transitions().all(|id| chart[id].broken));
+}
+
+#[test]
+fn a_message_is_short_even_if_a_name_is_long() {
+    let problems = load(format!("<scxml><state/><{}/></scxml>", "é".repeat(50_000)), Format::Scxml).unwrap_err();
+    assert!(
+        problems[0].len() < 5_000 && problems[0].contains("can't contain <é") && problems[0].contains("Use one of")
+    );
+}
+
+/// Each of these takes minutes if its time grows with the square of its size, and about a second if not.
+#[test]
+fn no_file_is_slow_to_read() {
+    let parent = |index| format!(r#""p{index}":{{"states":{{"x":{{}}}}}},"#);
+    let jump = |index| format!(r#"{{"target":"p{}/x"}},"#, index % 50);
+    let files = [
+        (Format::Scxml, format!("<scxml><state{}/></scxml>", numbered(60_000, |index| format!(" a{index}=''")))),
+        (Format::Scxml, format!("<scxml><state><transition event='{}'/></state></scxml>", "a.".repeat(300_000))),
+        (Format::Json, format!(r#"{{{}"version":1}}"#, numbered(60_000, |index| format!(r#""k{index}":0,"#)))),
+        (
+            Format::Json,
+            format!(
+                r#"{{"version":1,"states":{{{}"last":{{"transitions":[{}{{}}]}}}}}}"#,
+                numbered(4_900, parent),
+                numbered(40_000, jump)
+            ),
+        ),
+    ];
+    for (format, text) in files {
+        let start = Instant::now();
+        let problems = load(&text, format).err().unwrap_or_default();
+        assert!(start.elapsed() < Duration::from_secs(20), "{}", &text[..60]);
+        assert!(problems.len() <= limits::PROBLEMS + 2);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The W3C's State Chart XML.
 
 mod actions;
+mod bounds;
 mod grammar;
 
 use roxmltree::{Document, Error, Node};
@@ -10,6 +11,9 @@ use super::Source;
 use crate::{Action, DataDef, Definition, Expr, Kind, Mode, StateDef, TransitionDef};
 
 pub(super) fn read(source: &mut Source<'_>, definition: &mut Definition) {
+    if let Some((offset, complaint)) = bounds::excess(source.text) {
+        return source.report(source.line_at(offset), complaint);
+    }
     let document = match Document::parse(source.text) {
         Ok(document) => document,
         Err(error) => return report_malformed(source, &error),

@@ -2,12 +2,14 @@
 
 mod format;
 mod map_data;
+mod matching;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use self::format::{Fields, SavedWork};
+use self::matching::locate;
 use super::{Phase, Snapshot, Timer, TimerKind};
 use crate::{Chart, Request, StateId, Target, Time, TransitionId, limits};
 
@@ -37,8 +39,8 @@ pub enum SaveError {
     /// A later release wrote it.
     #[error("the save has version {0}, and this release reads up to {VERSION}. Update the game to load it.")]
     Newer(u32),
-    /// None of its states is in the chart.
-    #[error("the save is of another machine: none of its states ({0}) is in this one. Map renamed states to load it.")]
+    /// Too few of its states are in the chart. It names some of the others.
+    #[error("the save is of another machine: this one has none of its states {0}. Map renamed states to load it.")]
     Foreign(String),
     /// No machine could have written it.
     #[error("the save is damaged: {0}. Load an earlier one.")]
@@ -99,6 +101,17 @@ impl<D> Saved<D> {
     }
 
     /// Checks the save, and finds its states in `chart`. `renamed` gives the new name for an old name or path.
+    ///
+    /// A save is taken to be of this chart before some changes if any of these holds, and is otherwise
+    /// [`Foreign`](SaveError::Foreign):
+    ///
+    /// - One of its active states is found, or the final state that it finished in.
+    /// - A state is found through `renamed`.
+    /// - A transition that it had under way is found, with the same source, events and targets.
+    /// - More of the states that it names are found than are gone. A state that is gone counts as one, with all that
+    ///   was inside it.
+    /// - The states that are found are more than half of the chart's.
+    /// - One state is gone, one is found in the same place, and the chart has no more than three.
     pub fn fit(self, chart: &Chart, renamed: impl Fn(&str) -> Option<String>) -> Result<Fitted<D>, SaveError> {
         self.0.fit(chart, renamed)
     }
@@ -122,16 +135,17 @@ impl<D> Fields<D> {
         if is_same_chart && states.len() < self.states.len() {
             return Err(SaveError::Damaged("it has states that its chart does not"));
         }
-        if states.is_empty() {
-            let names: Vec<_> = self.states.iter().take(WITNESSES).map(|(_, path)| path.as_str()).collect();
-            return Err(SaveError::Foreign(names.join(", ")));
-        }
         let state = |id| if id == StateId::ROOT { Some(id) } else { states.get(&id).copied() };
         let transition = |(id, signature): &(TransitionId, Signature)| {
             let targets: Vec<_> = signature.targets.iter().map(|&target| state(target)).collect::<Option<_>>()?;
             Some((*id, twins(chart, state(signature.source)?, &targets, &signature.events).nth(signature.twins)?))
         };
         let transitions: FxHashMap<_, _> = self.transitions.iter().filter_map(transition).collect();
+        if states.is_empty() || !self.is_related(chart, &states, &transitions) {
+            let missing = self.states.iter().filter(|(id, _)| !states.contains_key(id));
+            let names: Vec<_> = missing.take(WITNESSES).map(|(_, path)| path.as_str()).collect();
+            return Err(SaveError::Foreign(names.join(", ")));
+        }
         let mut snapshot = self.snapshot;
         let was_active = snapshot.active.clone();
         let fits = snapshot.remap(chart, state, |id| transitions.get(&id).copied());
@@ -188,29 +202,6 @@ fn twins(
     events: &[SmolStr],
 ) -> impl Iterator<Item = TransitionId> {
     chart.transitions_of(source).filter(move |&id| chart[id].targets == targets && chart[id].events == events)
-}
-
-/// Follows a saved path through `chart`, allowing for states that were renamed or moved.
-fn locate(chart: &Chart, saved: &str, renamed: impl Fn(&str) -> Option<String>) -> Option<StateId> {
-    let path = saved.trim_start_matches('/');
-    let mut found = Some(StateId::ROOT);
-    let mut end = 0;
-    for (level, name) in path.split('/').enumerate() {
-        if level >= limits::DEPTH {
-            return None;
-        }
-        end += usize::from(level > 0) + name.len();
-        let new_name = renamed(&path[..end]).or_else(|| renamed(name));
-        let child = |name: &str| chart.child(found?, name);
-        let may_have_moved = end == path.len() && path.len() == saved.len();
-        found = match new_name {
-            Some(new_name) => {
-                child(&new_name).or_else(|| chart.lookup(found.unwrap_or_default(), &new_name)).or_else(|| child(name))
-            }
-            None => child(name).or_else(|| chart.lookup(StateId::ROOT, name).filter(|_| may_have_moved)),
-        };
-    }
-    found
 }
 
 impl<D> Snapshot<D> {

@@ -87,6 +87,7 @@ pub(crate) struct Journal {
     pub(crate) closed: Vec<StateId>,
     pub(crate) faults: Vec<Fault>,
     pub(crate) saves: Vec<Snapshot<usize>>,
+    pub(crate) save_in_guard: Option<&'static str>,
     save_at: Vec<String>,
     reactions: Vec<(String, Reaction)>,
 }
@@ -166,6 +167,9 @@ impl Host<usize> for Journal {
 
     fn condition(&mut self, machine: &Core, guard: ExprId) -> Result<bool, Failed> {
         let text = machine.chart()[guard].source.text.as_str();
+        if self.save_in_guard == Some(text) {
+            self.saves.push(machine.snapshot());
+        }
         if text == "broken" { Err(Failed) } else { Ok(self.facts.contains(&text)) }
     }
 

@@ -1,0 +1,84 @@
+//! Automatic transitions that must not fire merely because their guards still hold.
+//!
+//! One with no target fires once each time that its guard turns true. One that was outranked would undo the winner,
+//! which would then fire again without end, so it is held back until its own guard or the winner's is found false.
+
+use std::cell::LazyCell;
+
+use super::Machine;
+use super::cursor::Job;
+use super::plan::Plan;
+use super::unfinished::{Check, Decision};
+use crate::{Dialect, Host, Mode, StateId, TransitionId, limits};
+
+impl<D: Clone> Machine<D> {
+    /// True if the transition was not latched already.
+    pub(super) fn latch(&self, id: TransitionId) -> bool {
+        let mut latched = self.past.latched.borrow_mut();
+        let Err(place) = latched.binary_search(&id) else { return false };
+        latched.insert(place, id);
+        self.needs_cleanup.set(true);
+        true
+    }
+
+    pub(super) fn unlatch(&self, id: TransitionId) {
+        self.past.latched.borrow_mut().retain(|&latched| latched != id);
+    }
+
+    /// Always false in SCXML, where a latch only keeps a failing guard from being reported twice.
+    #[inline]
+    pub(super) fn is_latched(&self, id: TransitionId) -> bool {
+        self.needs_cleanup.get()
+            && self.chart.dialect() == Dialect::Native
+            && LazyCell::get(&self.past).is_some_and(|past| past.latched.borrow().binary_search(&id).is_ok())
+    }
+
+    /// Latches what `winner` outranks and could be undone by. Their guards are not asked until the next review.
+    pub(super) fn latch_outranked(&self, winner: TransitionId) {
+        let chart = &*self.chart;
+        let (source, targets) = (chart[winner].source, self.resolved(&chart[winner].targets));
+        let could_undo = |id: TransitionId| {
+            let is_elsewhere = |&other: &StateId| targets.iter().any(|&target| !chart.can_coexist(target, other));
+            // What a history state stands for may change in the winner's own step.
+            let is_history = |&other: &StateId| chart[other].kind.is_history();
+            chart[id].mode != Mode::Keep
+                || chart[id].targets.iter().any(|other| is_history(other) || is_elsewhere(other))
+        };
+        let asked_later =
+            std::iter::once(source).chain(chart.ancestors(source)).flat_map(|id| chart.transitions_of(id));
+        for id in asked_later.filter(|&id| chart.outranks(winner, id) && chart[id].moves_unprompted() && could_undo(id))
+        {
+            // No save may list more.
+            if self.past.latched.borrow().len() < limits::STATES {
+                self.latch(id);
+            }
+        }
+    }
+
+    /// Whether firing a latched transition would only have one that outranks it fire straight back.
+    pub(super) fn is_held_back(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) -> bool {
+        let chart = &*self.chart;
+        let mut plan = Plan::default();
+        self.plan_transition(&mut plan, id);
+        let is_exited = |state: &StateId| plan.exits.binary_search(state).is_ok();
+        let would_fire_back = |winner: TransitionId| {
+            let (source, targets) = (&chart[winner].source, &chart[winner].targets);
+            self.are_active(targets)
+                && self.resolved(targets).iter().any(is_exited)
+                && (!is_exited(source) || plan.entries.binary_search(source).is_ok())
+        };
+        let (first, check) = match from {
+            Check::WinnerCondition(first) => (first, Check::Condition),
+            Check::WinnerGuard(first) => (first, Check::Guard),
+            _ => (TransitionId(0), Check::Condition),
+        };
+        self.job.set(Job::HoldingBack(id));
+        let is_held_back = (std::iter::once(StateId::ROOT).chain(self.active()))
+            .flat_map(|state| chart.transitions_of(state))
+            .filter(|&winner| winner >= first && chart.outranks(winner, id) && chart.can_hold_back(winner))
+            .filter(|&winner| would_fire_back(winner))
+            .any(|winner| self.holds(host, winner, if winner == first { check } else { Check::Condition }));
+        self.job.set(Job::Deciding(Decision::Automatic));
+        is_held_back
+    }
+}

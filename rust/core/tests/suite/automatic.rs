@@ -1,0 +1,185 @@
+//! Automatic transitions: their order, their latches and their delays.
+
+use state_machine_core::{Action, Dialect, Expr, Fault, Machine, TransitionDef, lint};
+
+use crate::support::journal::{Core, Journal, Sketch, call, id, leaves, sketch, through_json, to};
+
+/// Makes these the guards that hold, and gives what follows.
+fn given(machine: &Core, host: &mut Journal, facts: &[&'static str]) -> String {
+    host.facts = facts.into();
+    machine.reconsider();
+    machine.settle(host);
+    host.take()
+}
+
+fn spoil(guard: &str) -> Vec<Vec<Action>> {
+    vec![vec![Action::Assign { key: guard.into(), value: Expr::default() }]]
+}
+
+fn shout(guard: &str) -> TransitionDef {
+    TransitionDef { actions: vec![call("shout")], ..TransitionDef::default() }.when(guard)
+}
+
+fn mortal() -> Sketch {
+    sketch("Alive Dead Flee").add("", to("Dead").when("dead")).add("", to("Flee").when("hurt"))
+}
+
+#[test]
+fn a_transition_that_was_outranked_does_not_undo_the_winner() {
+    let nested = sketch("Body(Alive Dead Flee)").add("Body", to("Dead").when("dead")).add("", to("Flee").when("hurt"));
+    let reentering =
+        sketch("Alive Dead Flee").add("", to("Dead").when("dead")).add("", to("Flee").when("hurt").reenter());
+    for chart in [mortal(), nested, reentering] {
+        let (machine, mut host) = chart.run();
+        assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), "-Alive +Dead Alive>Dead");
+        let copy = Machine::new(chart.chart());
+        copy.restore(&through_json(machine.chart(), machine.snapshot(), copy.chart()));
+        for machine in [machine, copy] {
+            assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), "");
+        }
+    }
+}
+
+#[test]
+fn the_winner_also_wins_from_the_losers_target() {
+    let (machine, mut host) = mortal().run();
+    assert_eq!(given(&machine, &mut host, &["hurt"]), "-Alive +Flee Alive>Flee");
+    assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), "-Flee +Dead Flee>Dead");
+}
+
+#[test]
+fn it_fires_once_the_winners_guard_is_false() {
+    let (machine, mut host) = mortal().run();
+    given(&machine, &mut host, &["dead", "hurt"]);
+    assert_eq!(given(&machine, &mut host, &["hurt"]), "-Dead +Flee Dead>Flee");
+
+    let (machine, mut host) = mortal().edit("Dead", |dead| dead.on_entry = spoil("dead")).run();
+    assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), "-Alive !dead +Dead Alive>Dead -Dead +Flee Dead>Flee");
+}
+
+#[test]
+fn a_guard_that_turns_true_afterwards_still_fires() {
+    let chart = sketch("Idle Dead Alive").add("", to("Dead").when("dead")).add("", to("Alive").when("revive"));
+    let (machine, mut host) = chart.edit("Alive", |alive| alive.on_entry = spoil("dead")).run();
+    given(&machine, &mut host, &["dead"]);
+    assert_eq!(given(&machine, &mut host, &["dead", "revive"]), "-Dead !dead +Alive Dead>Alive");
+}
+
+#[test]
+fn transitions_that_cannot_undo_the_winner_for_good_still_fire() {
+    let chart = || sketch("P:parallel(L(Alive Dead Flee) R(Calm Sad)) Gone").add("P", to("Dead").when("dead"));
+    let cases = [
+        (chart().add("P", shout("hurt")), "shout"),
+        (chart().add("P", to("Sad").when("hurt")), "-Calm +Sad Calm>Sad"),
+        (chart().add("P", to("Gone").when("hurt")), "-Calm -R -Dead -L -P +Gone Dead>Gone"),
+        (chart().add("Dead", to("Gone").when("hurt")), "-Calm -R -Dead -L -P +Gone Dead>Gone"),
+    ];
+    for (chart, then) in cases {
+        let (machine, mut host) = chart.run();
+        assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), format!("-Alive +Dead Alive>Dead {then}"));
+    }
+    let (machine, mut host) = chart().add("P", to("Flee").when("hurt").after(1.0)).run();
+    given(&machine, &mut host, &["dead", "hurt"]);
+    machine.advance(&mut host, 1.0);
+    assert!(host.take().starts_with("-Dead +Flee Dead>Flee -Flee +Dead"));
+}
+
+#[test]
+fn a_winner_that_would_not_fire_back_holds_nothing_back() {
+    let left = sketch("Alive Dead Flee").add("Alive", to("Dead").when("dead")).add("", to("Flee").when("hurt"));
+    let (machine, mut host) = left.run();
+    assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), "-Alive +Dead Alive>Dead -Dead +Flee Dead>Flee");
+
+    let delayed = sketch("Idle Chase").add("", to("Idle").after(1.0)).add("", to("Chase").when("sees"));
+    let (machine, mut host) = delayed.run();
+    given(&machine, &mut host, &["sees"]);
+    machine.advance(&mut host, 1.0);
+    assert_eq!(host.take(), "-Chase +Idle Chase>Idle -Idle +Chase Idle>Chase");
+}
+
+#[test]
+fn a_save_from_the_winners_guard_goes_on_from_there() {
+    let chart = mortal().add("", shout("dead"));
+    let (machine, mut host) = chart.run();
+    host.save_in_guard = Some("dead");
+    assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), "-Alive +Dead Alive>Dead shout");
+    for (facts, rest) in [(vec!["dead"], "shout"), (vec![], "-Dead +Flee Dead>Flee")] {
+        let (copy, mut twin) = (Machine::new(chart.chart()), Journal::default());
+        copy.restore(&through_json(machine.chart(), host.saves[1].clone(), copy.chart()));
+        twin.facts = facts;
+        copy.settle(&mut twin);
+        assert_eq!(twin.take(), rest);
+    }
+}
+
+#[test]
+fn the_lint_reports_the_rings_that_run_away_and_no_others() {
+    let flat = || sketch("Idle A B");
+    let cases = [
+        (flat().add("", to("A")).add("", to("B")), false),
+        (sketch("P(Idle A B)").add("P", to("A")).add("", to("B")), false),
+        (sketch("Idle P(X A) B").add("", to("P")).add("P", to("A")).add("", to("B")), false),
+        (flat().add("", to("A")).add("A", to("B")), true),
+        (flat().add("Idle", to("A")).add("A", to("B")).add("B", to("A")), true),
+        (flat().add("", to("A").reenter()).add("", to("B")), true),
+        (sketch("P(Idle A) B").add("P", to("A")).add("P", to("B")).add("B", to("P")), true),
+    ];
+    for (index, (chart, runs_away)) in cases.into_iter().enumerate() {
+        let (machine, host) = chart.run();
+        assert_eq!(matches!(host.faults[..], [Fault::Cycle(_)]), runs_away, "case {index}");
+        assert_eq!(!lint::automatic_cycles(machine.chart(), |_| false).is_empty(), runs_away, "case {index}");
+    }
+}
+
+#[test]
+fn a_cycle_is_not_started_again_until_something_changes() {
+    let (machine, mut host) = sketch("A B").add("A", to("B").when("x")).add("B", to("A").when("x")).run();
+    given(&machine, &mut host, &["x"]);
+    assert_eq!(host.faults, [Fault::Cycle(vec!["\"A\"".into(), "\"B\"".into()])]);
+    machine.advance(&mut host, 1.0);
+    assert_eq!(host.take(), "~A");
+    given(&machine, &mut host, &["x"]);
+    assert_eq!(host.faults.len(), 2);
+}
+
+#[test]
+fn a_transition_with_no_target_fires_once_each_time_that_its_guard_turns_true() {
+    let (machine, mut host) = sketch("A B").add("A", shout("x")).add("A", shout("y")).run();
+    let facts: [&[_]; 5] = [&["x"], &["x"], &["x", "y"], &["y"], &["x", "y"]];
+    assert_eq!(facts.map(|facts| given(&machine, &mut host, facts)), ["shout", "", "shout", "", "shout"]);
+    machine.change(&mut host, "B");
+    machine.change(&mut host, "A");
+    assert!(host.take().ends_with("B>A shout shout"));
+}
+
+#[test]
+fn a_delay_starts_over_when_its_guard_fails_and_outlasts_a_closed_gate() {
+    let (machine, mut host) = sketch("A B").add("A", to("B").when("x").after(1.0)).run();
+    for facts in [&["x"][..], &[], &["x"]] {
+        given(&machine, &mut host, facts);
+        machine.advance(&mut host, 0.75);
+    }
+    host.closed.push(id(&machine, "B"));
+    machine.advance(&mut host, 0.75);
+    assert_eq!((leaves(&machine), machine.timers()), ("A".into(), vec![]));
+    host.closed.clear();
+    machine.advance(&mut host, 0.0);
+    assert_eq!(leaves(&machine), "B");
+}
+
+#[test]
+fn a_failing_guard_of_an_scxml_chart_raises_one_error_for_each_visit() {
+    let report = TransitionDef { actions: vec![call("error")], ..TransitionDef::default() }.on("error.execution");
+    let mut chart =
+        sketch("A B").add("B", to("A").when("broken")).add("B", report).add("B", to("A").on("x").when("broken"));
+    for (dialect, entering, sending) in
+        [(Dialect::Scxml, " error", "unhandled:x error"), (Dialect::Native, "", "unhandled:x")]
+    {
+        chart.0.dialect = dialect;
+        let (machine, mut host) = chart.run();
+        machine.change(&mut host, "B");
+        assert_eq!(host.take(), format!("-A +B A>B{entering}"));
+        machine.send(&mut host, "x");
+        assert_eq!(host.take(), sending);
+    }
+}
