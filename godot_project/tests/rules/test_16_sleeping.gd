@@ -11,6 +11,40 @@ func test_an_idle_machine_asks_the_engine_for_no_callback():
 		check(not node.is_processing_unhandled_input(), node.name)
 
 
+func test_no_tick_visits_an_idle_machine():
+	run("A(B) C")
+	route("A", "C", "go")
+	check_equal(await _visits_in(20), 0)
+
+
+func test_a_machine_is_visited_only_while_a_state_has_updates():
+	build("A")
+	machine.add_child(new_state("Busy", FullProbe))
+	begin().change_state("Busy")
+	check_equal(await _visits_in(20), 20)
+	machine.change_state("A")
+	check_equal(await _visits_in(20), 0)
+
+
+func test_a_machine_is_visited_only_while_a_guard_is_polled():
+	build("A B")
+	route("A", "B", "", {guard = "is_hurt()"})
+	begin()
+	check_equal(await _visits_in(20), 20)
+	agent.health = 1
+	check_equal(await _visits_in(20), 0)
+	check_leaves("B")
+
+
+func test_a_machine_sleeps_until_its_timer_is_due():
+	build("A B")
+	route("A", "B", "", {delay = 30 * TICK})
+	begin()
+	check_equal(await _visits_in(20), 0)
+	check((await _visits_in(20)) in [1, 2], "it wakes for the timer alone")
+	check_leaves("B")
+
+
 func test_a_guard_on_an_event_is_not_polled():
 	build("A B")
 	route("A", "B", "go", {guard = "is_hurt()"})
@@ -82,3 +116,11 @@ func test_advance_brings_a_sleepers_alarm_forward():
 	check_journal("")
 	await physics_frames(1)
 	check_journal("-A +B")
+
+
+## How many of this many physics ticks visit the machine, once it has had two in which to fall asleep.
+func _visits_in(count: int) -> int:
+	await physics_frames(2)
+	var before: int = StateMachineTools.get_tick_count(machine)
+	await physics_frames(count)
+	return StateMachineTools.get_tick_count(machine) - before

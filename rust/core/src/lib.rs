@@ -25,6 +25,8 @@
 mod builder;
 mod chart;
 mod definition;
+#[doc(hidden)]
+pub mod expression;
 pub mod file;
 mod handlers;
 mod host;

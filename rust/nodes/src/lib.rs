@@ -6,30 +6,38 @@
 
 #![warn(missing_docs)]
 
-mod api;
-mod board;
-mod chart_file;
-mod classes;
-mod editor;
-mod expression;
-mod ffi;
-mod name;
-mod relay;
-mod report;
-mod runtime;
-mod rust;
-mod save;
-mod scan;
-mod scheduler;
-mod world;
+// The layers, in order. Each imports only those above it, which `tests/layers.rs` checks.
+#[macro_use]
+mod engine;
 
-pub use api::{Blackboard, MachineApi, Message};
-pub use classes::{State, StateBlackboard, StateMachine, StateTransition};
+mod schedule;
+
+mod expression;
+
+mod board;
+
+mod behavior;
+
+mod chart;
+
+mod save;
+
+mod machine;
+
+mod editor;
+
+mod api;
+mod classes;
+
+pub use api::MachineApi;
 #[doc(hidden)]
-pub use rust::registry as __registry;
-pub use rust::{
-    Agent, Behavior, Blueprint, Context, Gate, HandlesInput, Lifetime, Next, Registered, Route, States, Transition,
+pub use behavior::registry as __registry;
+pub use behavior::{
+    Agent, Behavior, Blueprint, Context, Gate, HandlesInput, Lifetime, Message, Next, Registered, Route, States,
+    Transition,
 };
+pub use board::{Blackboard, StateBlackboard};
+pub use engine::{State, StateMachine, StateTransition};
 pub use save::Save;
 pub use state_machine_core::Outcome;
 

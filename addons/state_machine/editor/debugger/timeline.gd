@@ -30,7 +30,7 @@ func add_steps(steps: Array) -> void:
 		row.set_tooltip_text(0, "Seconds on the machine's clock.")
 		row.set_text(1, text if repeats == 1 else "%s (%d times)" % [text, repeats])
 		row.set_autowrap_mode(1, TextServer.AUTOWRAP_WORD_SMART)
-		if step.has("reason"):
+		if step.has("reason") or step.kind == &"refused":
 			row.set_custom_color(1, Style.color(&"warning_color"))
 	resize_rows(mini(get_root().get_child_count(), _MOST_ROWS))
 

@@ -6,4 +6,11 @@ func save(machine: StateMachine, path: String) -> void:
 
 
 func restore(machine: StateMachine, path: String) -> Error:
-	return machine.load_state(FileAccess.open(path, FileAccess.READ).get_var())
+	var file := FileAccess.open(path, FileAccess.READ)
+	if file == null:
+		return FileAccess.get_open_error()
+	# `store_var` writes a length first, so a file that was cut short can be told from a whole one.
+	if file.get_length() < 4 or file.get_32() > file.get_length() - 4:
+		return ERR_INVALID_DATA
+	file.seek(0)
+	return machine.load_state(file.get_var())

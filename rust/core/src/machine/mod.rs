@@ -27,6 +27,7 @@ mod states;
 mod sync;
 mod tasks;
 mod tick;
+mod told;
 mod trace;
 mod unfinished;
 

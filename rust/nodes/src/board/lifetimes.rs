@@ -1,89 +1,99 @@
 //! Which clock a board ages on, and values that expire.
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
+use godot::prelude::*;
 use state_machine_core::Time;
 
-use super::{Board, Boards, each, enlist};
-use crate::runtime::Runtime;
-use crate::scheduler::Frame;
-use crate::world::world;
+use super::live::{add_weak, each};
+use super::object::Boards;
+use super::{Board, Owner};
+use crate::engine::is_editor;
+use crate::schedule::{Frame, Pass, Ticker};
 
-impl Boards {
-    /// One physics tick for the boards that are no machine's own.
-    pub(crate) fn age(&self, delta: f64, is_paused: impl FnOnce() -> bool) {
-        if self.aging.borrow().is_empty() || is_paused() {
+pub(super) enum Clock {
+    /// The shared one, until the machine that it was made for claims it.
+    Unclaimed,
+    Machine(Weak<dyn Owner>),
+    /// Physics time while the tree is not paused.
+    Shared,
+}
+
+impl Pass for Boards {
+    /// One tick of the shared clock.
+    fn run(&self, ticker: &Gd<Node>, delta: f64) {
+        if self.aging.borrow().is_empty() || ticker.get_tree().is_paused() {
             return;
         }
         self.now.set(self.now.get() + Time::from_delta(delta).unwrap_or_default());
-        for board in
-            each(&self.aging).filter(|board| board.next_expiry.get() <= self.now.get() && board.owner().is_none())
-        {
-            board.expire();
-        }
-        self.aging.borrow_mut().retain(|board| {
-            board.upgrade().is_some_and(|board| {
-                board.is_aging.set(board.next_expiry.get() != Time::NEVER && board.owner().is_none());
-                board.is_aging.get()
-            })
-        });
+        let is_due = |board: &Rc<Board>| board.next_expiry.get() <= self.now.get() && board.owner().is_none();
+        each(&self.aging).filter(is_due).for_each(|board| board.expire());
+        // A board whose last lifetime ended and whose next began within one tick is listed twice.
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.aging.borrow_mut().retain(|board| board.upgrade().is_some_and(|it| it.is_aging() && seen.insert(it.id)));
     }
 }
 
 impl Board {
-    pub(super) fn owner(&self) -> Option<Rc<Runtime>> {
-        self.owner.borrow().upgrade()
+    #[inline]
+    pub(super) fn owner(&self) -> Option<Rc<dyn Owner>> {
+        if let Clock::Machine(owner) = &*self.clock.borrow() { owner.upgrade() } else { None }
     }
 
-    pub(crate) fn is_owned_by(&self, runtime: &Runtime) -> bool {
-        std::ptr::eq(self.owner.borrow().as_ptr(), runtime)
+    pub(crate) fn is_owned_by(&self, machine: &dyn Owner) -> bool {
+        matches!(&*self.clock.borrow(), Clock::Machine(owner) if std::ptr::addr_eq(owner.as_ptr(), machine))
     }
 
-    /// Makes it a machine's own, unless it has been shared.
-    pub(crate) fn claim(self: &Rc<Self>, runtime: &Rc<Runtime>) {
-        if !self.is_shared.get() {
-            let before = self.now();
-            self.owner.replace(Rc::downgrade(runtime));
-            self.change_clock(before);
+    /// Makes it a machine's own, unless it has been shared. What it holds by now was set before that machine's start.
+    pub(crate) fn claim(self: &Rc<Self>, machine: Weak<dyn Owner>) {
+        if matches!(*self.clock.borrow(), Clock::Unclaimed) {
+            for entry in self.contents().entries {
+                self.presets.borrow_mut().get_or_insert_default().set(&entry.key, &entry.value, entry.expires);
+            }
+            self.set_clock(Clock::Machine(machine));
         }
     }
 
     /// Makes it no machine's own, for good.
     pub(crate) fn share(self: &Rc<Self>) {
-        let before = self.now();
-        self.is_shared.set(true);
-        if self.owner.take().strong_count() > 0 {
-            self.change_clock(before);
+        if !matches!(*self.clock.borrow(), Clock::Shared) {
+            self.set_clock(Clock::Shared);
+            self.presets.take();
         }
+    }
+
+    fn set_clock(self: &Rc<Self>, clock: Clock) {
+        let before = (self.next_expiry.get() != Time::NEVER).then(|| self.now());
+        self.clock.replace(clock);
+        before.inspect(|&before| self.change_clock(before));
     }
 
     pub(super) fn now(&self) -> Time {
-        match self.owner() {
-            Some(runtime) => runtime.now(),
-            None => world().map_or(Time::ZERO, |world| world.boards.now.get()),
-        }
+        self.owner().map_or_else(|| self.boards.now.get(), |owner| owner.now())
     }
 
+    /// Carries the lifetimes over from a clock that read `before`.
     pub(super) fn change_clock(self: &Rc<Self>, before: Time) {
-        if self.next_expiry.get() != Time::NEVER {
-            let now = self.now();
-            for entry in self.entries.borrow_mut().values_mut().filter(|entry| entry.expires != Time::NEVER) {
-                entry.expires = now + (entry.expires - before);
-            }
-            self.reschedule();
-        }
+        let now = self.now();
+        self.values.borrow_mut().change_clock(before, now);
+        self.next_expiry.set(Time::NEVER);
+        self.reschedule();
     }
 
+    fn is_aging(&self) -> bool {
+        self.next_expiry.get() != Time::NEVER && self.owner().is_none()
+    }
+
+    /// Asks its clock for a call when the next value expires.
     pub(super) fn reschedule(self: &Rc<Self>) {
-        let next = self.entries.borrow().values().map(|entry| entry.expires).min().unwrap_or(Time::NEVER);
+        let was_aging = self.is_aging();
+        let next = self.values.borrow().entries().map(|entry| entry.expires).min().unwrap_or(Time::NEVER);
         self.next_expiry.set(next);
-        if let Some(runtime) = self.owner() {
-            runtime.set_alarm(next);
-        } else if let Some(world) = world().filter(|world| next != Time::NEVER && !world.is_editor) {
-            world.scheduler.lane(Frame::Physics, 0);
-            if !self.is_aging.replace(true) {
-                enlist(&world.boards.aging, self);
-            }
+        if let Some(owner) = self.owner() {
+            owner.set_alarm(next);
+        } else if self.is_aging() && !was_aging && !is_editor() {
+            Ticker::of(Frame::Physics, 0).inspect(|ticker| ticker.run_first(self.boards.clone()));
+            add_weak(&self.boards.aging, Rc::downgrade(self));
         }
     }
 
@@ -91,7 +101,7 @@ impl Board {
     pub(crate) fn expire(self: &Rc<Self>) {
         let now = self.now();
         loop {
-            let due = self.entries.borrow().values().find(|entry| entry.expires <= now).map(|entry| entry.key.clone());
+            let due = self.values.borrow().entries().find(|entry| entry.expires <= now).map(|entry| entry.key.clone());
             let Some(key) = due else { return self.reschedule() };
             self.erase(&key);
         }

@@ -1,196 +1,148 @@
-//! The `StateMachine` node, and its settings.
-
-use std::sync::Arc;
+//! The `StateMachine` node, and its properties.
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags};
 
-use super::{StateBlackboard, StateMachine};
-use crate::ffi::cast;
-use crate::ffi::node::{NodeClass, Shelf};
-use crate::ffi::tree::NodeId;
-use crate::runtime::{Runtime, default_agent, findings};
-use crate::rust::Plan;
-use crate::scan::scan;
-use crate::world::{self, world};
-use crate::{editor, report};
-
-#[derive(Clone)]
-pub(crate) struct MachineSettings {
-    pub(crate) agent: Option<InstanceId>,
-    pub(crate) initial_state: Option<InstanceId>,
-    pub(crate) autostart: bool,
-    pub(crate) auto_advance: bool,
-    pub(crate) time_scale: f64,
-    // Boxed, because gdext's dictionaries are large and most machines have neither.
-    pub(crate) initial_values: Option<Box<AnyDictionary>>,
-    pub(crate) renamed_states: Option<Box<AnyDictionary>>,
-    pub(crate) chart_file: GString,
-    pub(crate) plan: Option<Arc<Plan>>,
-    pub(crate) blackboard: Option<Gd<StateBlackboard>>,
-    pub(super) is_board_assigned: bool,
-}
-
-impl Default for MachineSettings {
-    fn default() -> Self {
-        Self {
-            agent: None,
-            initial_state: None,
-            autostart: true,
-            auto_advance: true,
-            time_scale: 1.0,
-            initial_values: None,
-            renamed_states: None,
-            chart_file: GString::new(),
-            plan: None,
-            blackboard: None,
-            is_board_assigned: false,
-        }
-    }
-}
-
-impl MachineSettings {
-    /// The blackboard, and whether it was made for this machine.
-    pub(crate) fn board_object(&mut self) -> (Gd<StateBlackboard>, bool) {
-        (self.blackboard.get_or_insert_with(StateBlackboard::new_gd).clone(), !self.is_board_assigned)
-    }
-}
-
-/// Until a runtime takes a machine's settings and leaves `None`, any thread may build the machine.
-static SETTINGS: Shelf<Option<Box<MachineSettings>>> = Shelf::new();
-
-pub(crate) fn take_settings(machine: InstanceId) -> Option<MachineSettings> {
-    cast::node::<StateMachine>(machine)?;
-    SETTINGS
-        .lock()
-        .insert(machine, None)
-        .map_or_else(|| Some(MachineSettings::default()), |settings| settings.map(|settings| *settings))
-}
-
-/// Reads or changes a machine's settings, wherever they are. `None`, with an error, if another thread has them.
-pub(super) fn with_settings<R>(machine: InstanceId, access: impl FnOnce(&mut MachineSettings) -> R) -> Option<R> {
-    let world = world();
-    if let Some(runtime) = world.as_ref().and_then(|world| world.machine(machine)) {
-        return Some(access(&mut runtime.settings.borrow_mut()));
-    }
-    cast::node::<StateMachine>(machine)?;
-    let result = SETTINGS.lock().entry(machine).or_insert_with(|| Some(Box::default())).as_deref_mut().map(access);
-    if result.is_none() && world.is_none() {
-        report::wrong_thread(machine);
-    }
-    result
-}
-
-/// A copy of a machine's settings.
-pub(crate) fn settings_of(machine: InstanceId) -> MachineSettings {
-    with_settings(machine, |settings| settings.clone()).unwrap_or_default()
-}
-
-/// Changes a setting, and then lets the runtime take that in, if there is one yet.
-pub(super) fn edit<R>(
-    machine: InstanceId,
-    change: impl FnOnce(&mut MachineSettings) -> R,
-    then: impl FnOnce(&std::rc::Rc<Runtime>),
-) {
-    // What was replaced is dropped only here, where its destructor finds nothing borrowed.
-    let _replaced = with_settings(machine, change);
-    let Some(world) = world() else { return };
-    match world.machine(machine) {
-        Some(runtime) => then(&runtime),
-        None if world.is_editor => super::node(machine).iter().for_each(editor::tree_changed),
-        None => {}
-    }
-}
-
-/// Changes a setting that the chart depends on.
-pub(crate) fn edit_chart(machine: InstanceId, change: impl FnOnce(&mut MachineSettings)) {
-    edit(machine, change, |runtime| runtime.outdate());
-}
-
-pub(crate) fn agent_of(machine: InstanceId) -> Option<Gd<Node>> {
-    if let Some(runtime) = world().and_then(|world| world.machine(machine)) {
-        return runtime.agent();
-    }
-    match with_settings(machine, |settings| settings.agent)? {
-        Some(agent) => super::node(agent),
-        None => default_agent(&super::node(machine)?),
-    }
-}
-
-pub(super) fn blackboard_of(machine: InstanceId) -> Option<Gd<StateBlackboard>> {
-    match world() {
-        Some(world) if !world.is_editor => world.machine(machine).or_else(|| Runtime::of(machine))?.board_object(),
-        _ => with_settings(machine, |settings| settings.board_object().0),
-    }
-}
-
-pub(crate) fn start(machine: InstanceId) {
-    // Otherwise a run that is about to end would first be carried over to the new chart, and enter states there.
-    if let Some(runtime) = world()
-        .and_then(|world| world.machine(machine))
-        .filter(|runtime| runtime.is_outdated() && runtime.has_launched())
-    {
-        runtime.stop_before_edits();
-    }
-    Runtime::of(machine).inspect(|runtime| runtime.start());
-}
-
-pub(crate) fn validate(machine: InstanceId) -> Vec<String> {
-    let (Some(node), Some(settings)) = (super::node(machine), with_settings(machine, |settings| settings.clone()))
-    else {
-        return Vec::new();
-    };
-    let board = settings.blackboard.as_ref().and_then(|object| crate::board::Board::of(object.instance_id()));
-    let scan = scan(&node, &settings);
-    let findings = findings(
-        &scan.compiled,
-        &settings,
-        agent_of(machine).as_ref(),
-        board.map(|board| board.visible_keys()).unwrap_or_default(),
-    );
-    findings.iter().chain(&editor::lints(&scan)).map(|finding| scan.describe(&node, finding)).collect()
-}
+use crate::board::StateBlackboard;
+use crate::chart::{DictionarySetting, MachineSettings, Reference};
+use crate::editor;
+use crate::engine::members::{exported, hint, read_only, variable};
+use crate::engine::node::NodeClass;
+use crate::engine::node_table::NodeField;
+use crate::engine::tree::NodeId;
+use crate::engine::{State, StateMachine, is_editor};
+use crate::machine::{self, Effect, enter, read, with_settings};
 
 impl NodeClass for StateMachine {
     fn notified(this: NodeId, what: NodeNotification) {
-        if super::is_editor() { super::notified_in_editor(this.id(), what) } else { notified(this.id(), what) }
+        super::notify(this, what, machine::machine_notified);
     }
 
     fn shape_property(this: &Gd<Node>, property: &mut PropertyInfo) {
         // Otherwise a copy of the machine would be given the original's parent as its agent.
-        if property.property_name == "agent" && !super::is_editor() && settings_of(this.instance_id()).agent.is_none() {
+        let has_default_agent = || setting(this.instance_id(), |settings| settings.agent.node().is_none());
+        if property.property_name == "agent" && !is_editor() && has_default_agent() {
             property.usage = PropertyUsageFlags::EDITOR;
         }
         editor::shape_property(this, property);
     }
 
+    fn warnings(this: &Gd<Node>) -> PackedStringArray {
+        editor::warnings(this)
+    }
+
     fn freed(this: InstanceId) {
-        SETTINGS.remove(this);
+        machine::forget_settings(this);
     }
 }
 
-fn notified(this: InstanceId, what: NodeNotification) {
-    use NodeNotification as N;
-    let existing = || world().and_then(|world| world.machine(this));
-    match what {
-        N::READY => drop(Runtime::of(this).inspect(|runtime| runtime.arrive())),
-        N::POST_ENTER_TREE => {
-            existing()
-                .filter(|runtime| runtime.node().is_some_and(|node| node.is_node_ready()))
-                .inspect(|runtime| runtime.arrive());
+fn setting<R: Default>(machine: InstanceId, read: impl FnOnce(&mut MachineSettings) -> R) -> R {
+    with_settings(machine, read).unwrap_or_default()
+}
+
+fn edit<R>(machine: InstanceId, effect: Effect, change: impl FnOnce(&mut MachineSettings) -> R) {
+    machine::edit_machine(machine, effect, change);
+    editor::setting_changed(machine);
+}
+
+/// The machine's own Dictionary, so that a script can change it in place.
+fn dictionary(
+    machine: InstanceId,
+    field: impl FnOnce(&mut MachineSettings) -> &mut DictionarySetting,
+) -> AnyDictionary {
+    let empty = || VarDictionary::new().upcast_any_dictionary();
+    with_settings(machine, |settings| field(settings).get_or_insert_with(|| Box::new(NodeField(empty()))).0.clone())
+        .unwrap_or_else(empty)
+}
+
+pub(super) fn register_properties() {
+    methods! { StateMachine:
+        fn get_agent(this) -> Option<Gd<Node>> {
+            // The editor would store the default in the scene.
+            if is_editor() { setting(this, |settings| settings.agent).get() } else { machine::agent_of(this) }
         }
-        N::EXIT_TREE => drop(existing().inspect(|runtime| runtime.depart())),
-        N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED => {
-            drop(existing().inspect(|runtime| runtime.process_mode_changed()))
+        fn set_agent(this, agent: Option<Gd<Node>>) {
+            machine::set_agent(this, agent);
+            editor::setting_changed(this);
         }
-        N::CHILD_ORDER_CHANGED => drop(existing().inspect(|runtime| runtime.children_changed())),
-        N::PREDELETE => {
-            existing()
-                .filter(|runtime| runtime.node().is_some_and(|node| node.is_queued_for_deletion()))
-                .inspect(|runtime| runtime.depart());
-            world::forget(this);
+        fn get_initial_state(this) -> Option<Gd<State>> {
+            setting(this, |settings| settings.initial_state).get()
         }
-        _ => {}
+        fn set_initial_state(this, state: Option<Gd<State>>) {
+            let state = Reference::new(this, state);
+            edit(this, Effect::InitialState, |settings| settings.initial_state = state);
+        }
+        fn get_autostart(this) -> bool {
+            setting(this, |settings| settings.autostart)
+        }
+        fn set_autostart(this, enabled: bool) {
+            edit(this, Effect::Autostart, |settings| settings.autostart = enabled);
+        }
+        fn get_auto_advance(this) -> bool {
+            setting(this, |settings| settings.auto_advance)
+        }
+        fn set_auto_advance(this, enabled: bool) {
+            edit(this, Effect::Rate, |settings| settings.auto_advance = enabled);
+        }
+        fn get_time_scale(this) -> f64 {
+            setting(this, |settings| settings.time_scale)
+        }
+        fn set_time_scale(this, scale: f64) {
+            machine::set_time_scale(this, scale);
+        }
+        fn get_initial_values(this) -> AnyDictionary {
+            dictionary(this, |settings| &mut settings.initial_values)
+        }
+        fn set_initial_values(this, values: AnyDictionary) {
+            edit(this, Effect::None, |settings| settings.initial_values.replace(Box::new(NodeField(values))));
+        }
+        fn get_renamed_states(this) -> AnyDictionary {
+            dictionary(this, |settings| &mut settings.renamed_states)
+        }
+        fn set_renamed_states(this, names: AnyDictionary) {
+            edit(this, Effect::None, |settings| settings.renamed_states.replace(Box::new(NodeField(names))));
+        }
+        fn get_chart_file(this) -> GString {
+            setting(this, |settings| settings.chart_file.clone())
+        }
+        fn set_chart_file(this, path: GString) {
+            edit(this, Effect::Chart, |settings| settings.chart_file = path);
+        }
+        fn get_blackboard(this) -> Option<Gd<StateBlackboard>> {
+            machine::blackboard_of(this)
+        }
+        fn set_blackboard(this, blackboard: Option<Gd<StateBlackboard>>) {
+            machine::set_blackboard(this, blackboard);
+        }
+        fn get_sync_state(this) -> PackedByteArray {
+            read(this, |host| host.sync_state())
+        }
+        fn set_sync_state(this, bytes: PackedByteArray) {
+            enter(this, |host| host.set_sync_state(bytes.as_slice()));
+        }
+        fn get_current_state(this) -> StringName {
+            read(this, |host| host.current_state())
+        }
+        fn get_previous_state(this) -> StringName {
+            read(this, |host| host.previous_state())
+        }
+        fn get_event_sender(this) -> Option<Gd<Node>> {
+            read(this, |host| host.event_sender())
+        }
     }
+    exported::<StateMachine, Option<Gd<Node>>>("agent", None);
+    exported::<StateMachine, Option<Gd<State>>>("initial_state", None);
+    exported::<StateMachine, bool>("autostart", None);
+    exported::<StateMachine, bool>("auto_advance", None);
+    exported::<StateMachine, f64>("time_scale", hint(PropertyHint::RANGE, "0,4,0.01,or_greater"));
+    exported::<StateMachine, VarDictionary>("initial_values", None);
+    exported::<StateMachine, GString>("chart_file", hint(PropertyHint::FILE, "*.scxml,*.json"));
+    exported::<StateMachine, VarDictionary>("renamed_states", None);
+    variable::<StateMachine, Option<Gd<StateBlackboard>>>("blackboard", PropertyUsageFlags::NONE);
+    // A MultiplayerSynchronizer's picker lists script variables, and the inspector does not.
+    variable::<StateMachine, PackedByteArray>("sync_state", PropertyUsageFlags::SCRIPT_VARIABLE);
+    read_only::<StateMachine, StringName>("current_state", "get_current_state");
+    read_only::<StateMachine, StringName>("previous_state", "get_previous_state");
+    read_only::<StateMachine, Option<Gd<Node>>>("event_sender", "get_event_sender");
 }

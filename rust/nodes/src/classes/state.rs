@@ -1,89 +1,29 @@
 //! The `State` node.
 
-use std::rc::Rc;
-
 use godot::classes::InputEvent;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
-use godot::register::private::constant::{ConstantKind, ExportConstant, IntegerConstant};
-use state_machine_core::{Kind, Outcome, Request, StateId, Travel};
+use state_machine_core::{Kind, Outcome, Request, Travel};
 
-use super::machine::{agent_of, blackboard_of};
-use super::members::{alive, exported, hint, id_of, read_only};
-use super::{State, StateBlackboard, StateMachine, machine_above, part_changed};
-use crate::ffi::class::register_hook;
-use crate::ffi::node::{NodeClass, Shelf};
-use crate::ffi::tree::NodeId;
-use crate::runtime::{self, Payload, Runtime};
-use crate::rust::registry;
-use crate::world::{self, world};
-use crate::{editor, report};
+use super::edit_part;
+use crate::behavior::StateName::Interned;
+use crate::behavior::{Part, Payload, registry};
+use crate::board::StateBlackboard;
+use crate::chart::{PartSettings, Reference, StateSettings};
+use crate::editor;
+use crate::engine::class::register_hook;
+use crate::engine::members::{constant, exported, hint, read_only};
+use crate::engine::node::NodeClass;
+use crate::engine::tree::NodeId;
+use crate::engine::{State, StateMachine, cast, report};
+use crate::machine::{self, Effect, enter_as_state, read_state};
 
 /// In the order of the `KIND_` constants.
 const KINDS: [Kind; 5] = [Kind::Normal, Kind::Parallel, Kind::Final, Kind::ShallowHistory, Kind::DeepHistory];
 
-#[derive(Clone, Default)]
-pub(crate) struct StateSettings {
-    pub(crate) kind: Kind,
-    pub(crate) initial_state: Option<InstanceId>,
-    pub(crate) deferred_events: Vec<String>,
-    pub(crate) rust_type: String,
-}
-
-/// The settings of the states that have any but the defaults.
-static SETTINGS: Shelf<StateSettings> = Shelf::new();
-
-impl StateSettings {
-    pub(crate) fn of(state: InstanceId) -> Self {
-        SETTINGS.lock().get(&state).cloned().unwrap_or_default()
-    }
-}
-
-fn edit(id: InstanceId, change: impl FnOnce(&mut StateSettings)) {
-    if let Some(state) = super::node(id).filter(super::may_edit) {
-        change(SETTINGS.lock().entry(id).or_default());
-        part_changed(NodeId::of(&state));
-    }
-}
-
-/// The machine of a state, which needs no runtime and so works on any thread.
-#[inline]
-fn machine_of(state: InstanceId) -> Option<InstanceId> {
-    match running(state) {
-        Some(runtime) => Some(runtime.id),
-        None => machine_above(&super::node(state)?).map(|machine| machine.instance_id()),
-    }
-}
-
-#[inline]
-fn running(state: InstanceId) -> Option<Rc<Runtime>> {
-    let (runtime, state) = world()?.membership(state)?;
-    (state != StateId::ROOT && (!runtime.is_outdated() || runtime.parts().core.is_busy())).then_some(runtime)
-}
-
-#[inline]
-fn query<R: Default>(state: InstanceId, call: impl FnOnce(&Rc<Runtime>, StateId) -> R) -> R {
-    Runtime::of_state(state)
-        .filter(|(_, state)| *state != StateId::ROOT)
-        .map(|(runtime, state)| call(&runtime, state))
-        .unwrap_or_default()
-}
-
-/// A request that is dropped, with no error, if the state has left its machine: an `await` may resume there.
-#[inline]
-fn request(state: InstanceId, call: impl FnOnce(&Rc<Runtime>, StateId) -> bool) -> bool {
-    let found = Runtime::of_state(state);
-    if found.is_none() && world().is_some_and(|world| !world.is_editor && !world.states.borrow().contains_key(&state)) {
-        report::error(
-            state,
-            format!(
-                "this state is outside a machine, so it can ask for nothing. Put it under a {}.",
-                StateMachine::class_id()
-            ),
-        );
-    }
-    found.is_some_and(|(runtime, state)| state != StateId::ROOT && call(&runtime, state))
+fn edit(state: InstanceId, change: impl FnOnce(&mut StateSettings)) {
+    edit_part(state, Effect::Chart, change);
 }
 
 impl State {
@@ -110,34 +50,19 @@ impl State {
 
 impl NodeClass for State {
     fn notified(this: NodeId, what: NodeNotification) {
-        if super::is_editor() { super::notified_in_editor(this.id(), what) } else { notified(this, what) }
+        super::notify(this, what, machine::state_notified);
     }
 
     fn shape_property(this: &Gd<Node>, property: &mut PropertyInfo) {
         editor::shape_property(this, property);
     }
 
-    fn freed(this: InstanceId) {
-        SETTINGS.remove(this);
+    fn warnings(this: &Gd<Node>) -> PackedStringArray {
+        editor::warnings(this)
     }
-}
 
-fn notified(this: NodeId, what: NodeNotification) {
-    use NodeNotification as N;
-    let member = || world().and_then(|world| world.membership(this.id()));
-    match what {
-        N::PARENTED | N::PATH_RENAMED => part_changed(this),
-        N::READY => super::check_parent(this, "state"),
-        N::UNPARENTED => {
-            member().inspect(|(runtime, state)| runtime.state_leaving(*state));
-            part_changed(this);
-        }
-        N::CHILD_ORDER_CHANGED => drop(member().inspect(|(runtime, _)| runtime.children_changed())),
-        N::PREDELETE => {
-            member().inspect(|(runtime, state)| runtime.state_freed(this.id(), *state));
-            world::forget(this.id());
-        }
-        _ => {}
+    fn freed(this: InstanceId) {
+        StateSettings::table().remove(this);
     }
 }
 
@@ -161,7 +86,7 @@ fn register_constants() {
         ("RESULT_CANCELLED", State::RESULT_CANCELLED),
     ];
     for (name, value) in constants {
-        ExportConstant::new(State::class_id(), ConstantKind::Integer(IntegerConstant::new(name, value))).register();
+        constant::<State>(name, value);
     }
 }
 
@@ -184,31 +109,31 @@ fn register_hooks() {
 fn register_methods() {
     methods! { State:
         fn is_active(this) -> bool {
-            query(this, |runtime, state| runtime.is_active(state))
+            read_state(this, |host, state| Part::Script.is_entered(host.core(), state))
         }
         fn change_state(this, state: StringName, data: Variant = ()) -> bool {
-            request(this, |runtime, from| runtime.go(from, Travel::Change, &state, Payload::of(data)))
+            enter_as_state(this, |host, from| host.travel(from, Travel::Change, Interned(&state), Payload::of(data)))
         }
         fn push_state(this, state: StringName, data: Variant = ()) -> bool {
-            request(this, |runtime, from| runtime.go(from, Travel::Push, &state, Payload::of(data)))
+            enter_as_state(this, |host, from| host.travel(from, Travel::Push, Interned(&state), Payload::of(data)))
         }
         fn pop_state(this) -> bool {
-            request(this, |runtime, from| runtime.submit(from, Request::Pop))
+            enter_as_state(this, |host, from| host.submit(from, Request::Pop))
         }
         fn revert_state(this, within: StringName = StringName::default()) -> bool {
-            request(this, |runtime, from| runtime.revert(from, Some(&within).filter(|within| !within.is_empty())))
+            enter_as_state(this, |host, from| host.revert(from, (!within.is_empty()).then_some(Interned(&within))))
         }
         fn send_event(this, event: StringName, data: Variant = ()) -> bool {
-            request(this, |runtime, _| runtime.send(runtime.event(&event, data)))
+            enter_as_state(this, |host, _| host.send(host.runtime.event(&event, data)))
         }
         fn finish_state(this, success: bool = true) {
-            request(this, |runtime, from| runtime.submit(from, Request::Finish(success)));
+            enter_as_state(this, |host, from| host.submit(from, Request::Finish(success)));
         }
         fn listen_in_state(this, source: Signal, event: StringName) {
-            query(this, |runtime, state| runtime.listen(state, source, runtime.world.events.text(&event)));
+            read_state(this, |host, state| host.listen_in_state(state, source, host.runtime.text_of(&event)));
         }
         fn wait_in_state(this, seconds: f64) -> Signal {
-            runtime::wait(Runtime::of_state(this), seconds)
+            machine::wait_in_state(this, seconds)
         }
     }
 }
@@ -226,10 +151,11 @@ fn register_properties() {
             }
         }
         fn get_initial_state(this) -> Option<Gd<State>> {
-            alive(StateSettings::of(this).initial_state)
+            StateSettings::of(this).initial_state.get()
         }
         fn set_initial_state(this, state: Option<Gd<State>>) {
-            edit(this, |settings| settings.initial_state = id_of(state));
+            let state = Reference::new(this, state);
+            edit_part(this, Effect::InitialState, |settings: &mut StateSettings| settings.initial_state = state);
         }
         fn get_deferred_events(this) -> PackedStringArray {
             StateSettings::of(this).deferred_events.iter().map(GString::from).collect()
@@ -244,22 +170,22 @@ fn register_properties() {
             edit(this, |settings| settings.rust_type = name.into());
         }
         fn get_state_agent(this) -> Option<Gd<Node>> {
-            running(this).map_or_else(|| agent_of(machine_of(this)?), |runtime| runtime.agent())
+            machine::agent_of_state(this)
         }
         fn get_state_machine(this) -> Option<Gd<StateMachine>> {
-            alive(machine_of(this))
+            cast::node(machine::machine_of_state(this)?)
         }
         fn get_state_blackboard(this) -> Option<Gd<StateBlackboard>> {
-            running(this).map_or_else(|| blackboard_of(machine_of(this)?), |runtime| runtime.board_object())
+            machine::blackboard_of_state(this)
         }
         fn get_time_in_state(this) -> f64 {
-            query(this, |runtime, state| runtime.parts().core.time_in(state).seconds())
+            read_state(this, |host, state| host.core().time_in(state).seconds())
         }
         fn get_event_data(this) -> Variant {
-            query(this, |runtime, _| runtime.event_data())
+            read_state(this, |host, _| host.event_data())
         }
         fn get_last_result(this) -> i64 {
-            match query(this, |runtime, state| runtime.parts().core.outcome(state)) {
+            match read_state(this, |host, state| host.core().outcome(state)) {
                 Outcome::None => State::RESULT_NONE,
                 Outcome::Success => State::RESULT_SUCCESS,
                 Outcome::Failed => State::RESULT_FAILED,
@@ -267,8 +193,6 @@ fn register_properties() {
             }
         }
     }
-    use godot::register::info::PropertyUsageFlags;
-    use godot::register::private::register_var;
     exported::<State, i64>(
         "state_kind",
         hint(PropertyHint::ENUM, "Normal,Parallel,Final,Shallow History,Deep History"),
@@ -276,11 +200,10 @@ fn register_properties() {
     exported::<State, Option<Gd<State>>>("initial_state", None);
     exported::<State, PackedStringArray>("deferred_events", None);
     exported::<State, GString>("rust_type", hint(PropertyHint::ENUM_SUGGESTION, &registry::names().join(",")));
-    let usage = Some(PropertyUsageFlags::NONE);
-    register_var::<State, Option<Gd<Node>>>("agent", "get_state_agent", "", None, usage);
-    register_var::<State, Option<Gd<StateMachine>>>("machine", "get_state_machine", "", None, usage);
-    register_var::<State, Option<Gd<StateBlackboard>>>("blackboard", "get_state_blackboard", "", None, usage);
-    read_only::<State, f64>("time_in_state");
-    read_only::<State, Variant>("event_data");
-    read_only::<State, i64>("last_result");
+    read_only::<State, Option<Gd<Node>>>("agent", "get_state_agent");
+    read_only::<State, Option<Gd<StateMachine>>>("machine", "get_state_machine");
+    read_only::<State, Option<Gd<StateBlackboard>>>("blackboard", "get_state_blackboard");
+    read_only::<State, f64>("time_in_state", "get_time_in_state");
+    read_only::<State, Variant>("event_data", "get_event_data");
+    read_only::<State, i64>("last_result", "get_last_result");
 }

@@ -4,76 +4,45 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags};
 
-use super::members::{alive, exported, hint, id_of, variable};
-use super::{State, StateTransition, part_changed};
-use crate::ffi::node::{NodeClass, Shelf};
-use crate::ffi::tree::NodeId;
-use crate::{editor, report};
+use crate::chart::{PartSettings, Reference, TransitionSettings};
+use crate::editor;
+use crate::engine::members::{exported, hint, variable};
+use crate::engine::node::NodeClass;
+use crate::engine::node_table::NodeField;
+use crate::engine::tree::NodeId;
+use crate::engine::{State, StateTransition, report};
+use crate::machine::{self, Effect};
 
-#[derive(Clone, Default)]
-pub(crate) struct TransitionSettings {
-    pub(crate) target: Option<InstanceId>,
-    pub(crate) event: StringName,
-    pub(crate) guard: StringName,
-    pub(crate) guard_callable: Option<Callable>,
-    pub(crate) delay: f64,
-    pub(crate) reenter: bool,
-    /// For ends that are states with no node.
-    pub(crate) source_name: StringName,
-    pub(crate) target_name: StringName,
-}
-
-static SETTINGS: Shelf<TransitionSettings> = Shelf::new();
-
-impl TransitionSettings {
-    pub(crate) fn of(transition: InstanceId) -> Self {
-        SETTINGS.lock().get(&transition).cloned().unwrap_or_default()
-    }
-
-    /// A new transition with these settings.
-    pub(super) fn into_node(self) -> Gd<StateTransition> {
-        let transition = StateTransition::new_alloc();
-        SETTINGS.lock().insert(transition.instance_id(), self);
-        transition
-    }
-}
-
-fn edit<R>(id: InstanceId, change: impl FnOnce(&mut TransitionSettings) -> R) {
-    if let Some(transition) = super::node(id).filter(super::may_edit) {
-        let _replaced = change(SETTINGS.lock().entry(id).or_default());
-        part_changed(NodeId::of(&transition));
-    }
+fn edit<R>(transition: InstanceId, change: impl FnOnce(&mut TransitionSettings) -> R) {
+    super::edit_part(transition, Effect::Chart, change);
 }
 
 impl NodeClass for StateTransition {
     fn notified(this: NodeId, what: NodeNotification) {
-        if super::is_editor() { super::notified_in_editor(this.id(), what) } else { notified(this, what) }
+        super::notify(this, what, machine::transition_notified);
     }
 
     fn shape_property(this: &Gd<Node>, property: &mut PropertyInfo) {
         editor::shape_property(this, property);
     }
 
-    fn freed(this: InstanceId) {
-        SETTINGS.remove(this);
+    fn warnings(this: &Gd<Node>) -> PackedStringArray {
+        editor::warnings(this)
     }
-}
 
-fn notified(this: NodeId, what: NodeNotification) {
-    match what {
-        NodeNotification::PARENTED | NodeNotification::UNPARENTED => part_changed(this),
-        NodeNotification::READY => super::check_parent(this, "transition"),
-        _ => {}
+    fn freed(this: InstanceId) {
+        TransitionSettings::table().remove(this);
     }
 }
 
 pub(super) fn register() {
     methods! { StateTransition:
         fn get_target(this) -> Option<Gd<State>> {
-            alive(TransitionSettings::of(this).target)
+            TransitionSettings::of(this).target.get()
         }
         fn set_target(this, target: Option<Gd<State>>) {
-            edit(this, |settings| settings.target = id_of(target));
+            let target = Reference::new(this, target);
+            edit(this, |settings| settings.target = target);
         }
         fn get_event(this) -> StringName {
             TransitionSettings::of(this).event
@@ -88,10 +57,19 @@ pub(super) fn register() {
             edit(this, |settings| settings.guard = StringName::from(&guard));
         }
         fn get_guard_callable(this) -> Callable {
-            TransitionSettings::of(this).guard_callable.unwrap_or_else(Callable::invalid)
+            TransitionSettings::of(this).guard_callable.map_or_else(Callable::invalid, |guard| guard.0)
         }
         fn set_guard_callable(this, guard: Callable) {
-            edit(this, |settings| std::mem::replace(&mut settings.guard_callable, Some(guard).filter(|guard| !guard.is_null())));
+            edit(this, |settings| std::mem::replace(&mut settings.guard_callable, Some(NodeField(guard)).filter(|guard| !guard.is_null())));
+        }
+        fn get_guard_callable_expected(this) -> bool {
+            TransitionSettings::of(this).guard_callable.is_some()
+        }
+        fn set_guard_callable_expected(this, expected: bool) {
+            edit(this, |settings| {
+                let guard = settings.guard_callable.take().filter(|guard| !guard.is_null());
+                settings.guard_callable = guard.or_else(|| expected.then(|| NodeField(Callable::invalid())));
+            });
         }
         fn get_delay(this) -> f64 {
             TransitionSettings::of(this).delay
@@ -128,6 +106,7 @@ pub(super) fn register() {
     exported::<StateTransition, f64>("delay", hint(PropertyHint::RANGE, "0,10,0.001,or_greater,suffix:s"));
     exported::<StateTransition, bool>("reenter", None);
     variable::<StateTransition, Callable>("guard_callable", PropertyUsageFlags::NONE);
+    variable::<StateTransition, bool>("guard_callable_expected", PropertyUsageFlags::STORAGE);
     variable::<StateTransition, StringName>("source_name", PropertyUsageFlags::STORAGE);
     variable::<StateTransition, StringName>("target_name", PropertyUsageFlags::STORAGE);
 }

@@ -10,7 +10,7 @@ use state_machine_core::{Action, Chart, ExprId, Place, StateId, TransitionId};
 use super::review::stray_callbacks;
 use super::sentence;
 use super::survey::{Call, Survey};
-use crate::scan::{Finding, Severity};
+use crate::chart::{Finding, Severity};
 
 /// The metadata in which the plugin keeps a dragged box's place.
 const PIN: &str = "_state_graph_position";
@@ -101,7 +101,7 @@ fn state(survey: &Survey, id: StateId) -> VarDictionary {
 fn notes(survey: &Survey, id: StateId) -> Vec<String> {
     let (chart, state) = (survey.chart(), &survey.chart()[id]);
     let rust = survey.scan.compiled.states[id.index()].rust.first().map(|rust| rust.name().to_owned());
-    let machines = survey.scan.state_node(id).into_iter().flat_map(|found| found.machines());
+    let machines = survey.scan.machines_under(id).iter();
     let machines = machines.filter_map(|&id| Gd::<Node>::try_from_instance_id(id).ok());
     let lists = [
         ("Rust: ", rust.into_iter().collect::<Vec<_>>()),

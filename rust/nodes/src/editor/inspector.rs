@@ -9,8 +9,9 @@ use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, Proper
 use super::memo::Memo;
 use super::survey::Survey;
 use super::{is_editing, machine_of};
-use crate::classes::{State, StateMachine, StateTransition, settings_of};
-use crate::rust::registry;
+use crate::behavior::registry;
+use crate::engine::{State, StateMachine, StateTransition};
+use crate::machine::settings_of;
 
 static EVENTS: Memo<String> = Memo::new();
 /// What was hidden when the inspector last listed its node's properties.

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use godot::classes::Engine;
 use godot::prelude::*;
+
+use crate::engine::main_thread::lock;
 
 static EDITS: AtomicU64 = AtomicU64::new(0);
 
@@ -30,7 +32,7 @@ impl<T> Memo<T> {
     pub(super) fn get(&self, machine: &Gd<Node>, work_out: impl FnOnce() -> T) -> Arc<T> {
         let now = (Engine::singleton().get_process_frames(), EDITS.load(Ordering::Relaxed));
         let answers = || {
-            let mut answers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut answers = lock(&self.0);
             if std::mem::replace(&mut answers.as_of, now) != now {
                 answers.by_machine.clear();
             }

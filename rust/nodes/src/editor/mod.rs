@@ -2,6 +2,7 @@
 
 pub(crate) mod debugger;
 mod describe;
+mod export;
 pub(crate) mod help;
 mod inspector;
 mod memo;
@@ -12,20 +13,21 @@ mod survey;
 mod tools;
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use godot::classes::EditorInterface;
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 pub(crate) use inspector::shape_property;
 use memo::Memo;
-pub(crate) use review::lints;
 use rustc_hash::FxHashMap;
 use scripts::{Scripts, subtree};
 use survey::Survey;
 
-use crate::classes::{State, StateMachine, StateTransition, machine_above};
-use crate::scan::Finding;
-use crate::world::world;
+use crate::chart::Finding;
+use crate::engine::main_thread::{self, lock};
+use crate::engine::tree::NodeId;
+use crate::engine::{State, StateMachine, StateTransition, is_editor};
 
 static WARNINGS: Memo<FxHashMap<InstanceId, Vec<String>>> = Memo::new();
 /// The nodes that have changed since warnings were last refreshed.
@@ -33,7 +35,7 @@ static CHANGED: Mutex<BTreeSet<InstanceId>> = Mutex::new(BTreeSet::new());
 
 /// Whether this is the editor's main thread.
 fn is_editing() -> bool {
-    world().is_some_and(|world| world.is_editor)
+    is_editor() && main_thread::is_current()
 }
 
 fn is_part(node: &Gd<Node>) -> bool {
@@ -43,7 +45,7 @@ fn is_part(node: &Gd<Node>) -> bool {
 }
 
 fn machine_of(node: &Gd<Node>) -> Option<Gd<Node>> {
-    node.clone().try_cast().ok().or_else(|| machine_above(node)).map(Gd::<StateMachine>::upcast)
+    Some(NodeId::of(node)).filter(|node| node.is::<StateMachine>()).or_else(|| NodeId::of(node).machine_above())?.get()
 }
 
 fn sentence(message: &str) -> String {
@@ -77,7 +79,7 @@ fn warnings_by_node(machine: &Gd<Node>) -> FxHashMap<InstanceId, Vec<String>> {
     let survey = Survey::of(machine);
     let mut by_node = FxHashMap::<_, Vec<_>>::default();
     for finding in review::review(&survey) {
-        let node = survey.scan.culprit(&finding).unwrap_or_else(|| machine.clone());
+        let node = survey.scan.node_at_fault(&finding).unwrap_or_else(|| machine.clone());
         by_node.entry(node.instance_id()).or_default().push(message(&finding));
     }
     by_node
@@ -92,15 +94,24 @@ fn wrong_parent(node: &Gd<Node>) -> Option<String> {
     })
 }
 
-/// A machine, a state or a transition has changed. No bind is held.
-pub(crate) fn tree_changed(node: &Gd<Node>) {
-    tree_changed_later(node.instance_id());
+pub(crate) fn notified(node: NodeId, what: NodeNotification) {
+    use NodeNotification as N;
+    if matches!(what, N::ENTER_TREE | N::PATH_RENAMED | N::CHILD_ORDER_CHANGED) {
+        tree_changed(node.id());
+    }
 }
 
-/// As [`tree_changed`]. All the changes of one frame share one refresh, once the tree is at rest.
-pub(crate) fn tree_changed_later(node: InstanceId) {
+/// A property of a machine, a state or a transition has been set, in the editor or not.
+pub(crate) fn setting_changed(node: InstanceId) {
+    if is_editing() {
+        tree_changed(node);
+    }
+}
+
+/// All the changes of one frame share one refresh of the warnings, once the tree is at rest.
+fn tree_changed(node: InstanceId) {
     memo::note_edit();
-    let mut changed = CHANGED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut changed = lock(&CHANGED);
     let is_first = changed.is_empty();
     changed.insert(node);
     drop(changed);
@@ -110,7 +121,7 @@ pub(crate) fn tree_changed_later(node: InstanceId) {
 }
 
 fn refresh_changed() {
-    let changed = std::mem::take(&mut *CHANGED.lock().unwrap_or_else(PoisonError::into_inner));
+    let changed = std::mem::take(&mut *lock(&CHANGED));
     let nodes = changed.into_iter().filter_map(|id| Gd::<Node>::try_from_instance_id(id).ok());
     let tops = nodes.filter(|node| node.is_inside_tree()).map(|node| machine_of(&node).unwrap_or(node));
     let tops: FxHashMap<_, _> = tops.map(|top| (top.instance_id(), top)).collect();

@@ -11,29 +11,8 @@ use state_machine_core::{Place, Problem, StateId, TransitionId, lint};
 use super::scripts::{self, Scripts, scene_of, subtree};
 use super::source::{JUMPS, Receiver, Source};
 use super::survey::Survey;
-use crate::classes::{agent_of, settings_of};
-use crate::runtime::{Hook, findings};
-use crate::scan::{Finding, Scan, Severity};
-
-/// Hidden transitions and automatic cycles, as the machine's guards and gates are now.
-pub(crate) fn lints(scan: &Scan) -> Vec<Finding> {
-    let (compiled, chart) = (&scan.compiled, &*scan.compiled.chart);
-    let is_gated = |&state: &StateId| {
-        let node = scan.state_node(state).and_then(|found| Gd::<Node>::try_from_instance_id(found.id()).ok());
-        let mut hooks = compiled.states[state.index()].rust.iter().map(|rust| rust.hooks());
-        node.is_some_and(|node| node.has_method("_can_enter") || node.has_method("_can_exit"))
-            || hooks.any(|hooks| hooks.has(Hook::CanEnter) || hooks.has(Hook::CanExit))
-    };
-    let gated: Vec<_> = chart.states().filter(is_gated).collect();
-    let may_refuse = |id: TransitionId| {
-        let mut ends = chart[id].targets.iter().chain([&chart[id].source]);
-        scan.transition_node(id).is_some_and(|found| found.guard().is_some())
-            || compiled.transitions[id.index()].code.as_ref().is_some_and(|code| code.has_guard())
-            || ends.any(|&end| gated.iter().any(|&gate| chart.can_coexist(end, gate)))
-    };
-    let problems = lint::hidden(chart, may_refuse).into_iter().chain(lint::automatic_cycles(chart, may_refuse));
-    problems.map(|problem| compiled.finding(problem, Severity::Advice)).collect()
-}
+use crate::chart::{Finding, Severity, findings, lints};
+use crate::machine::{agent_of, settings_of};
 
 /// Every finding about a machine in the editor.
 pub(super) fn review(survey: &Survey) -> Vec<Finding> {

@@ -1,13 +1,14 @@
 //! Finding the scripts that may drive a machine: its own, its scene's and the project's.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use godot::classes::{EditorInterface, FileAccess, Script};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::source::Source;
+use crate::engine::main_thread::lock;
 
 /// Each script file that has been read, with when it was last written.
 static FILES: Mutex<BTreeMap<String, (u64, Arc<Source>)>> = Mutex::new(BTreeMap::new());
@@ -57,7 +58,7 @@ pub(super) fn in_project() -> Vec<Arc<Source>> {
 }
 
 fn read_file(path: &GString) -> Arc<Source> {
-    let files = || FILES.lock().unwrap_or_else(PoisonError::into_inner);
+    let files = || lock(&FILES);
     // The editor's list may be older than the disk.
     if !FileAccess::file_exists(path) {
         return Arc::default();

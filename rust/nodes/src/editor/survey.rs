@@ -8,8 +8,9 @@ use state_machine_core::{Chart, NameError, StateId};
 
 use super::scripts::{Scripts, scene_of};
 use super::source::{Jump, Receiver, Source};
-use crate::classes::{agent_of, settings_of};
-use crate::scan::{Scan, scan};
+use crate::chart::{Scan, scan};
+use crate::engine::tree::NodeId;
+use crate::machine::{agent_of, settings_of};
 
 pub(super) struct Survey {
     pub(super) machine: Gd<Node>,
@@ -32,7 +33,7 @@ pub(super) struct Call<'a> {
 impl Survey {
     /// A machine as its nodes are now.
     pub(super) fn of(machine: &Gd<Node>) -> Self {
-        Self::with_scan(machine, scan(machine, &settings_of(machine.instance_id())))
+        Self::with_scan(machine, scan(NodeId::of(machine), &settings_of(machine.instance_id())))
     }
 
     pub(super) fn with_scan(machine: &Gd<Node>, scan: Scan) -> Self {

@@ -5,7 +5,8 @@ use state_machine_core::layout::{self, Arrow, Point, Rect, Shape};
 
 use super::survey::Survey;
 use super::{describe, review};
-use crate::classes::StateMachine;
+use crate::engine::StateMachine;
+use crate::machine::Runtime;
 
 #[derive(GodotClass)]
 #[class(no_init, tool, base = Object)]
@@ -54,7 +55,12 @@ impl StateMachineTools {
 
     #[func]
     fn refresh_warnings(node: Gd<Node>) {
-        super::tree_changed(&node);
+        super::tree_changed(node.instance_id());
+    }
+
+    #[func]
+    fn get_tick_count(machine: Gd<StateMachine>) -> u32 {
+        Runtime::existing(machine.instance_id()).map_or(0, |runtime| runtime.tick_count())
     }
 }
 

@@ -10,9 +10,9 @@ use godot::obj::{Gd, NewGd, Singleton};
 use state_machine_core::Dialect;
 
 use super::ecmascript::Math;
-use super::syntax::{Binary, Chain, Syntax, Unary, needs_javascript};
 use super::value::Value;
 use super::variant;
+use state_machine_core::expression::{Binary, Chain, Syntax, Unary, needs_javascript};
 
 const JAVASCRIPT_GLOBALS: &str = "Array Boolean Date JSON Map Math Number Object Promise RegExp Set String Symbol \
     console document eval globalThis isFinite isNaN parseFloat parseInt require setTimeout window";
@@ -52,6 +52,7 @@ pub(super) struct Uses {
     pub(super) calls: Vec<StringName>,
     /// It calls something, or looks inside a value.
     pub(super) reaches_further: bool,
+    pub(super) reads_input: bool,
 }
 
 pub(super) fn compile(syntax: Syntax, dialect: Dialect) -> Result<(Node, Uses), String> {
@@ -118,7 +119,10 @@ impl Compiler {
 
     fn name(&mut self, name: &str) -> Result<Node, String> {
         let node = match (name, self.ecmascript) {
-            ("Input", _) => Node::Constant(Value::Other(Input::singleton().to_variant())),
+            ("Input", _) => {
+                self.uses.reads_input = true;
+                Node::Constant(Value::Other(Input::singleton().to_variant()))
+            }
             ("self", false) => Node::Agent,
             ("_sessionid", true) => Node::SessionId,
             ("_event", true) => {

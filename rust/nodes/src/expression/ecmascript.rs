@@ -7,9 +7,9 @@ use godot::builtin::{AnyArray, Variant, VariantType};
 use godot::meta::ToGodot;
 
 use super::native;
-use super::syntax::{Binary, Unary};
 use super::value::{Value, type_name};
 use super::variant;
+use state_machine_core::expression::{Binary, Unary};
 
 /// Above this, not every whole number has a float of its own.
 const EXACT: f64 = (1_u64 << 53) as f64;

@@ -8,10 +8,10 @@ use smallvec::SmallVec;
 use state_machine_core::Dialect;
 
 use super::compile::Node;
-use super::syntax::{Chain, Unary};
 use super::value::{Value, type_name};
 use super::variant::{self, CallFault};
 use super::{Program, Scope, ecmascript, native};
+use state_machine_core::expression::{Chain, Unary};
 
 const NO_AGENT: &str = "there is no agent, or it has been freed";
 

@@ -1,13 +1,12 @@
 //! Guards and values written as text.
 //!
 //! Godot's `Expression` evaluates both sides of `and`, can't be re-entered, and knows no ECMAScript. So the text is
-//! parsed here, numbers and truth values are worked out here, and the engine is asked about everything else.
+//! parsed by the core, numbers and truth values are worked out here, and the engine is asked about everything else.
 
 mod compile;
 mod ecmascript;
 mod evaluate;
 mod native;
-mod syntax;
 mod value;
 
 use godot::builtin::{StringName, Variant};
@@ -15,7 +14,7 @@ use godot::classes::Object;
 use godot::obj::Gd;
 use state_machine_core::Dialect;
 
-use crate::ffi::variant;
+use crate::engine::variant;
 
 /// What an expression's names stand for while it is evaluated.
 pub(crate) trait Scope {
@@ -37,7 +36,7 @@ pub(crate) struct Program {
 impl Program {
     /// The error gives the cause and the fix, but neither the text nor its place.
     pub(crate) fn compile(text: &str, dialect: Dialect) -> Result<Self, String> {
-        let (root, uses) = compile::compile(syntax::parse(text, dialect)?, dialect)?;
+        let (root, uses) = compile::compile(state_machine_core::expression::parse(text, dialect)?, dialect)?;
         Ok(Self { root, uses, dialect })
     }
 
@@ -59,6 +58,11 @@ impl Program {
     /// Whether the result can change only when one of its names is set or one of its states is entered or left.
     pub(crate) fn is_plain(&self) -> bool {
         !self.uses.reaches_further
+    }
+
+    /// Whether it asks `Input` itself.
+    pub(crate) fn reads_input(&self) -> bool {
+        self.uses.reads_input
     }
 
     pub(crate) fn evaluate(&self, scope: &impl Scope) -> Result<Variant, String> {

@@ -2,8 +2,8 @@
 
 use godot::builtin::{Variant, VariantOperator};
 
-use super::syntax::{Binary, Unary};
 use super::value::{Value, type_name};
+use state_machine_core::expression::{Binary, Unary};
 
 #[inline]
 pub(super) fn is_true(value: &Value) -> bool {

@@ -3,19 +3,17 @@
 //! All that is ours is one JSON text, which comes through any way of storing a Dictionary unchanged, numbers included.
 //! The game's own values stand beside it in an Array, and the text refers to them by index.
 
-use std::rc::Rc;
-
 use godot::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use state_machine_core::{Saved, StateId, Time};
 
-use super::{Save, plain};
-use crate::board::{Contents, Entry};
-use crate::report;
-use crate::runtime::{Payload, Runtime};
-use crate::rust::registry::Fields;
+use super::{Save, Subject, fit};
+use crate::behavior::Payload;
+use crate::behavior::registry::Fields;
+use crate::board::{Contents, Entry, plain};
+use crate::engine::report;
 
 const MACHINE_FORMAT: &str = "godot-state-machine";
 const BOARD_FORMAT: &str = "godot-state-machine-blackboard";
@@ -47,19 +45,20 @@ struct BoardText {
 
 /// Collects the game's values.
 struct Writer {
-    subject: InstanceId,
+    /// What a warning is about.
+    object: InstanceId,
     values: VarArray,
 }
 
 impl Writer {
-    fn new(subject: InstanceId) -> Self {
-        Self { subject, values: VarArray::new() }
+    fn new(object: InstanceId) -> Self {
+        Self { object, values: VarArray::new() }
     }
 
     fn put(&mut self, value: &Variant, what: impl FnOnce() -> String) -> Option<usize> {
         if let Some(obstacle) = plain::obstacle(value) {
             report::warning(
-                self.subject,
+                self.object,
                 format!("{} was left out of the save: it holds {obstacle}. Store a path or an id instead.", what()),
             );
             return None;
@@ -83,7 +82,7 @@ impl Writer {
         text
     }
 
-    fn machine(&mut self, runtime: &Runtime, save: Save) -> MachineText {
+    fn machine(&mut self, subject: &impl Subject, save: Save) -> MachineText {
         let owners: Vec<_> = save.owners().collect();
         let snapshot = save.snapshot.map_data(|event, Payload { value, sender }| {
             let what = || {
@@ -93,7 +92,7 @@ impl Writer {
                     format!("the data of the event \"{event}\"")
                 }
             };
-            let sender = sender.and_then(|sender| Gd::<Node>::try_from_instance_id(sender).ok()).zip(runtime.node());
+            let sender = sender.and_then(|sender| Gd::<Node>::try_from_instance_id(sender).ok()).zip(subject.node());
             let sender = sender.filter(|(sender, node)| sender.is_inside_tree() && node.is_inside_tree());
             let sender = sender.map(|(sender, node)| node.get_path_to(&sender).to_string());
             Some(PayloadText { value: if value.is_nil() { None } else { self.put(&value, what) }, sender })
@@ -113,7 +112,7 @@ impl Writer {
             rust: rust.collect(),
             nested: (save.nested.into_iter())
                 .filter_map(|(state, name, save)| {
-                    Some((state, self.machine(&*runtime.nested_named(state, &name)?, save)))
+                    Some((state, self.machine(&subject.nested(state, &name)?, save)))
                         .map(|(state, text)| (state, name, text))
                 })
                 .collect(),
@@ -140,7 +139,10 @@ impl Reader {
         let field = |key: &str| saved.get(key).ok_or_else(|| damaged(format!("it has no \"{key}\"")));
         let text = |value: Variant| value.try_to_relaxed::<GString>().ok().map(String::from);
         if saved.get("format").and_then(text).as_deref() != Some(format) {
-            return Err(format!("this is not a save that {maker} made. Pass its Dictionary as it was."));
+            return Err(format!(
+                "this is not a save that {maker} made. Pass its Dictionary as it was; a file that gives null is empty \
+                 or cut short."
+            ));
         }
         let version = field("version")?;
         // Plain JSON turns an integer into a float.
@@ -181,9 +183,9 @@ impl Reader {
         })
     }
 
-    fn machine(&mut self, runtime: &Runtime, text: MachineText) -> Result<Save, String> {
-        let fitted = runtime.fit(text.machine)?;
-        let compiled = Rc::clone(runtime.parts().compiled());
+    fn machine(&mut self, subject: &impl Subject, text: MachineText) -> Result<Save, String> {
+        let fitted = fit(subject, text.machine)?;
+        let compiled = subject.compiled();
         let (mut scripts, mut nested) = (Vec::new(), Vec::new());
         for (state, index) in text.scripts {
             let value = self.take(index)?;
@@ -191,33 +193,25 @@ impl Reader {
         }
         for (state, name, text) in text.nested {
             if let Some((state, machine)) =
-                fitted.state(state).and_then(|state| Some((state, runtime.nested_named(state, &name)?)))
+                fitted.state(state).and_then(|state| Some((state, subject.nested(state, &name)?)))
             {
                 nested.push((state, name, self.machine(&machine, text)?));
             }
         }
-        let agent = (!text.rust.is_empty()).then(|| runtime.agent()).flatten();
+        let agent = (!text.rust.is_empty()).then(|| subject.agent()).flatten();
         let rust = text.rust.into_iter().filter_map(|(saved, name, fields)| {
             let state = fitted.state(saved)?;
             // A state that was renamed has usually had its type renamed too; one that only has another type starts afresh.
-            let is_heir = |kind: &str| {
-                kind == name
-                    || runtime
-                        .settings
-                        .borrow()
-                        .renamed_states
-                        .as_ref()
-                        .is_some_and(|renamed| renamed.contains_key(name.as_str()))
-            };
+            let is_same = |kind: &str| kind == name || subject.new_name(&name).is_some();
             let mut kinds = compiled.states[state.index()].rust.iter();
-            let kind = kinds.find(|kind| is_heir(kind.name()) && agent.as_ref().is_none_or(kind.accepts))?;
+            let kind = kinds.find(|kind| is_same(kind.name()) && agent.as_ref().is_none_or(kind.accepts))?;
             Some((state, *kind, Fields::Json(fields)))
         });
         let rust = rust.collect();
         let mut missing = Ok(());
         let snapshot = fitted.snapshot.map_data(|_, PayloadText { value, sender }| {
             let value = value.map(|index| self.take(index)).transpose().map_err(|cause| missing = Err(cause)).ok()?;
-            let node = runtime.node().filter(|node| node.is_inside_tree());
+            let node = subject.node().filter(|node| node.is_inside_tree());
             let sender = sender
                 .filter(|path| !path.contains(':'))
                 .zip(node)
@@ -230,15 +224,15 @@ impl Reader {
     }
 }
 
-pub(super) fn to_dictionary(runtime: &Runtime, save: Save) -> VarDictionary {
-    let mut writer = Writer::new(runtime.id);
-    let text = writer.machine(runtime, save);
+pub(crate) fn to_dictionary(subject: &impl Subject, save: Save) -> VarDictionary {
+    let mut writer = Writer::new(subject.id());
+    let text = writer.machine(subject, save);
     writer.finish(MACHINE_FORMAT, &text)
 }
 
-pub(super) fn from_dictionary(runtime: &Runtime, saved: &AnyDictionary) -> Result<Save, String> {
+pub(crate) fn from_dictionary(subject: &impl Subject, saved: &AnyDictionary) -> Result<Save, String> {
     let (mut reader, text) = Reader::open(saved, MACHINE_FORMAT, "save_state()")?;
-    reader.machine(runtime, text)
+    reader.machine(subject, text)
 }
 
 pub(crate) fn board_to_dictionary(board: InstanceId, contents: &Contents) -> VarDictionary {
@@ -250,4 +244,9 @@ pub(crate) fn board_to_dictionary(board: InstanceId, contents: &Contents) -> Var
 pub(crate) fn board_from_dictionary(saved: &AnyDictionary) -> Result<Contents, String> {
     let (mut reader, text) = Reader::open(saved, BOARD_FORMAT, "save_values()")?;
     reader.board(text)
+}
+
+/// What a load is given in place of something that is no Dictionary at all, so that it can refuse it as damaged.
+pub(crate) fn no_document(given: &Variant) -> Option<Variant> {
+    (given.get_type() != VariantType::DICTIONARY).then(|| VarDictionary::new().to_variant())
 }

@@ -5,10 +5,13 @@ mod watch;
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Once;
 
 use godot::classes::{Engine, EngineDebugger};
 use godot::prelude::*;
 use watch::Watch;
+
+use crate::machine::Observer;
 
 const CAPTURE: &str = "state_machine";
 
@@ -26,9 +29,18 @@ struct Session {
     roster: roster::Roster,
 }
 
-/// The first machine has started in a game that the editor is debugging.
-pub(crate) fn attach() {
-    EngineDebugger::singleton().register_message_capture(CAPTURE, &callable("capture"));
+/// Starts to take the editor's messages when the first machine starts in a game that it is debugging.
+pub(crate) struct Attacher;
+
+impl Observer for Attacher {
+    fn machine_starting(&self) {
+        static ATTACHED: Once = Once::new();
+        ATTACHED.call_once(|| {
+            if EngineDebugger::singleton().is_active() {
+                EngineDebugger::singleton().register_message_capture(CAPTURE, &callable("capture"));
+            }
+        });
+    }
 }
 
 fn callable(method: &str) -> Callable {

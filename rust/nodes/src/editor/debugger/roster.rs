@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use godot::prelude::*;
 
-use crate::world::world;
+use crate::machine::Machines;
 
 /// More rows than this are no use to a reader, who can filter instead.
 const MOST_ROWS: usize = 200;
@@ -19,12 +19,9 @@ impl Roster {
     /// Sends the machines whose paths hold every word of `filter`, unless the editor `has_list` and it would be the same.
     /// The one at the path `favorite` is listed even in a crowd.
     pub(super) fn send(&self, filter: &str, favorite: &str, has_list: bool) {
-        let Some(world) = world() else { return };
         let is_listed = |node: &Gd<Node>| node.is_inside_tree();
-        let runtimes: Vec<_> = world.machines.borrow().values().cloned().collect();
-        let mut ids: Vec<_> =
-            runtimes.iter().filter(|runtime| runtime.node().is_some_and(is_listed)).map(|runtime| runtime.id).collect();
-        ids.sort_unstable();
+        let ids: Vec<_> =
+            Machines::all().iter().filter_map(|it| it.node()).filter(is_listed).map(|it| it.instance_id()).collect();
         let now = (filter.to_lowercase(), ids);
         if self.last.replace(now.clone()) == now && has_list {
             return;

@@ -6,16 +6,14 @@ use std::time::{Duration, Instant};
 
 use godot::global::var_to_str;
 use godot::prelude::*;
-use state_machine_core::{Chart, likely_name};
+use state_machine_core::{Cause, Chart, likely_name};
 
 use super::send;
-use crate::board::Board;
+use crate::board::{Board, plain};
+use crate::chart::Compiled;
 use crate::editor::describe::{describe, indices};
 use crate::editor::survey::Survey;
-use crate::runtime::Runtime;
-use crate::save::plain;
-use crate::scan::{Compiled, Scan};
-use crate::world::world;
+use crate::machine::{Explanation, MachineHost, Reason, Runtime, timer_row, trace_row};
 
 const INTERVAL: Duration = Duration::from_millis(100);
 /// The most steps, values or timers in one report.
@@ -29,7 +27,7 @@ pub(super) struct Watch {
     status: RefCell<VarDictionary>,
     steps: RefCell<Vec<VarDictionary>>,
     /// The index of the first entry of the trace that has not been collected.
-    next_step: Cell<i64>,
+    next_step: Cell<u64>,
     reported: Cell<Option<Instant>>,
 }
 
@@ -47,11 +45,11 @@ impl Watch {
 
     /// The runtime as it is. Bringing it up to date could run hooks, at a breakpoint or in the middle of a script.
     fn runtime(&self) -> Option<Rc<Runtime>> {
-        world()?.machine(self.machine)
+        Runtime::existing(self.machine)
     }
 
     pub(super) fn node(&self) -> Option<Gd<Node>> {
-        self.runtime()?.node().cloned()
+        self.runtime()?.node()
     }
 
     /// Sends what has changed, if it is time to. False if the machine is gone.
@@ -66,28 +64,27 @@ impl Watch {
         }
         self.reported.set(Some(Instant::now()));
         if !is_urgent {
-            runtime.prepare();
+            runtime.refresh();
         }
+        runtime.read(|host| self.send_changes(host, &node));
+        true
+    }
 
-        let (id, parts) = (self.machine.to_i64(), runtime.parts());
-        let compiled = parts.compiled();
+    fn send_changes(&self, host: &MachineHost, node: &Gd<Node>) {
+        let (id, core, compiled) = (self.machine.to_i64(), host.core(), host.compiled());
         if !self.chart.replace(Rc::downgrade(compiled)).ptr_eq(&Rc::downgrade(compiled)) {
-            let survey =
-                Survey::with_scan(&node, Scan { compiled: Rc::clone(compiled), nodes: parts.scan.nodes.clone() });
-            send("chart", &varray![id, &describe(&survey, &compiled.findings)]);
+            send("chart", &varray![id, &describe(&Survey::with_scan(node, host.scan().clone()), &compiled.findings)]);
         }
         self.send_steps();
-        let active: Vec<_> = compiled.chart.states().skip(1).filter(|&state| parts.core.is_active(state)).collect();
         let status = vdict! {
-            "running" => parts.core.is_running(),
-            "active" => &indices(&active),
-            "timers" => &runtime.pending_timers().iter_shared().take(MOST_ROWS).collect::<Array<_>>(),
-            "values" => &runtime.board().map(|board| values(&board)).unwrap_or_default(),
+            "running" => core.is_running(),
+            "active" => &indices(&core.active().collect::<Vec<_>>()),
+            "timers" => &core.timers().iter().take(MOST_ROWS).map(|timer| timer_row(host, timer)).collect::<Array<_>>(),
+            "values" => &host.runtime.board().map(|board| values(&board)).unwrap_or_default(),
         };
         if self.status.replace(status.clone()) != status {
             send("status", &varray![id, &status]);
         }
-        true
     }
 
     fn send_steps(&self) {
@@ -100,21 +97,21 @@ impl Watch {
     /// Takes the trace's new entries before its ring overwrites them. `ignored` is the event that nothing has just taken.
     pub(super) fn collect_steps(&self, ignored: Option<(&StringName, &Variant)>) {
         let Some(runtime) = self.runtime().filter(|_| self.steps.borrow().len() < MOST_ROWS) else { return };
-        let trace = runtime.trace();
-        for (position, mut step) in trace.iter_shared().enumerate() {
-            let index = step.get_or_nil("index").try_to().unwrap_or(0);
-            if index < self.next_step.get() {
-                continue;
+        runtime.read(|host| {
+            let trace = host.core().trace();
+            let last = trace.last().map(|entry| entry.index);
+            for entry in trace.iter().filter(|entry| entry.index >= self.next_step.get()) {
+                self.next_step.set(entry.index + 1);
+                let mut step = trace_row(host, entry);
+                if entry.cause == Cause::Unhandled {
+                    let now = ignored.filter(|_| Some(entry.index) == last);
+                    let explanation = now.map(|(event, data)| host.explain(&runtime.event(event, data.clone())));
+                    let event = entry.event.as_deref().unwrap_or_default();
+                    step.set("reason", reason(host.core().chart(), event, explanation.as_ref()));
+                }
+                self.steps.borrow_mut().push(step);
             }
-            self.next_step.set(index + 1);
-            if step.get_or_nil("kind").to_string() == "unhandled" {
-                let now = ignored.filter(|_| position + 1 == trace.len());
-                let explanation = now.map(|(event, data)| runtime.explain(&runtime.event(event, data.clone())));
-                let event = step.get_or_nil("event").to_string();
-                step.set("reason", reason(runtime.parts().core.chart(), &event, &explanation.unwrap_or_default()));
-            }
-            self.steps.borrow_mut().push(step);
-        }
+        });
     }
 
     /// Changes a value on the board that holds it, which may be a parent of the machine's.
@@ -130,9 +127,10 @@ impl Watch {
 }
 
 /// Why an event was ignored. An `explanation` from that moment is best. Without one, the chart alone tells a part.
-fn reason(chart: &Chart, event: &str, explanation: &str) -> String {
-    let (asked, causes): (Vec<_>, Vec<_>) = explanation.lines().partition(|line| line.ends_with("_handle_event."));
-    let mut reason = causes.join(" ");
+fn reason(chart: &Chart, event: &str, explanation: Option<&Explanation>) -> String {
+    let reasons = explanation.into_iter().flat_map(|it| it.reasons.iter().map(move |reason| (it, reason)));
+    let (asked, causes): (Vec<_>, Vec<_>) = reasons.partition(|(_, reason)| matches!(reason, Reason::AsksHandler(_)));
+    let mut reason = causes.iter().map(|(it, reason)| it.sentence(reason)).collect::<Vec<_>>().join(" ");
     if reason.is_empty() {
         let known = chart.transitions().flat_map(|id| &chart[id].events).map(|known| known.as_str());
         reason = match likely_name(event, known) {
@@ -178,6 +176,9 @@ fn text_of(value: &Variant) -> (GString, bool) {
     let size = value.call("size", &[]).try_to::<i64>().unwrap_or(0);
     if size > MOST_ROWS as i64 {
         return (GString::from(&format!("{size} items")), false);
+    }
+    if matches!(plain::obstacle(value), Some(plain::Obstacle::TooLarge)) {
+        return (plain::shown(value).stringify(), false);
     }
     // A typed collection, or one that holds a vector, is written with a constructor that its short text leaves out.
     (value.stringify(), plain::obstacle(value).is_none() && !var_to_str(value).contains("("))

@@ -22,6 +22,13 @@
 				Returns the chart of [param machine] as plain data: its [code]states[/code], [code]transitions[/code] and known [code]events[/code], with the problems of each.
 			</description>
 		</method>
+		<method name="get_tick_count" qualifiers="static">
+			<return type="int" />
+			<param index="0" name="machine" type="StateMachine" />
+			<description>
+				Returns how many physics ticks have visited [param machine]. The count stands still while it sleeps.
+			</description>
+		</method>
 		<method name="get_warnings" qualifiers="static">
 			<return type="PackedStringArray" />
 			<param index="0" name="node" type="Node" />

@@ -22,6 +22,9 @@
 		<member name="guard_callable" type="Callable" setter="set_guard_callable" getter="get_guard_callable">
 			A guard in code, which takes no arguments. It must hold as well as [member guard].
 		</member>
+		<member name="guard_callable_expected" type="bool" setter="set_guard_callable_expected" getter="get_guard_callable_expected" default="false">
+			True while there is a [member guard_callable]. A copy of the node gets this but not the Callable, and does not fire until it is given one or this is turned off.
+		</member>
 		<member name="reenter" type="bool" setter="set_reenter" getter="get_reenter" default="false">
 			If [code]true[/code], the source is always exited, and a target that is active is entered again. Otherwise an active target is left alone, and the source is not exited to reach its own descendant.
 		</member>

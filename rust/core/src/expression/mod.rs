@@ -1,0 +1,112 @@
+//! The grammar of both dialects of expression, for a host to give meaning to. It is no part of the stable API.
+
+#![allow(missing_docs, reason = "the variants are named after the grammar")]
+
+mod parser;
+mod token;
+
+pub use parser::parse;
+
+/// Levels in an expression's tree. Every walk of the tree recurses, so this bounds the stack.
+pub const DEPTH: usize = 100;
+
+/// An expression as it was written.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Syntax {
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(String),
+    /// GDScript's `&"name"`.
+    InternedText(String),
+    Name(String),
+    Array(Vec<Syntax>),
+    Dictionary(Vec<(Syntax, Syntax)>),
+    Unary(Unary, Box<Syntax>),
+    Binary(Binary, Box<[Syntax; 2]>),
+    /// A run of one short-circuit operator, kept flat so that a long one is not deep.
+    Chain(Chain, Vec<Syntax>),
+    /// The condition, then the value if it holds, then the value if not.
+    Choice(Box<[Syntax; 3]>),
+    Member(Box<Syntax>, String),
+    Index(Box<[Syntax; 2]>),
+    Call(String, Vec<Syntax>),
+    Method(Box<Syntax>, String, Vec<Syntax>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unary {
+    Not,
+    Negate,
+    Plus,
+    Invert,
+    TypeOf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Chain {
+    And,
+    Or,
+    Coalesce,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Equal,
+    NotEqual,
+    Same,
+    NotSame,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    In,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightUnsigned,
+    BitAnd,
+    BitXor,
+    BitOr,
+}
+
+/// Each operator, with how tightly it binds in Godot and in ECMAScript. 0: that dialect lacks it.
+const BINARY: &[(&str, Binary, [u8; 2])] = &[
+    ("in", Binary::In, [5, 9]),
+    ("==", Binary::Equal, [6, 8]),
+    ("!=", Binary::NotEqual, [6, 8]),
+    ("===", Binary::Same, [0, 8]),
+    ("!==", Binary::NotSame, [0, 8]),
+    ("<", Binary::Less, [6, 9]),
+    ("<=", Binary::LessEqual, [6, 9]),
+    (">", Binary::Greater, [6, 9]),
+    (">=", Binary::GreaterEqual, [6, 9]),
+    ("|", Binary::BitOr, [7, 5]),
+    ("^", Binary::BitXor, [8, 6]),
+    ("&", Binary::BitAnd, [9, 7]),
+    ("<<", Binary::ShiftLeft, [10, 10]),
+    (">>", Binary::ShiftRight, [10, 10]),
+    (">>>", Binary::ShiftRightUnsigned, [0, 10]),
+    ("+", Binary::Add, [11, 11]),
+    ("-", Binary::Subtract, [11, 11]),
+    ("*", Binary::Multiply, [12, 12]),
+    ("/", Binary::Divide, [12, 12]),
+    ("%", Binary::Remainder, [12, 12]),
+    ("**", Binary::Power, [14, 14]),
+];
+
+impl Binary {
+    pub fn symbol(self) -> &'static str {
+        BINARY.iter().find(|(_, operator, _)| *operator == self).map_or("", |(symbol, ..)| symbol)
+    }
+}
+
+pub fn needs_javascript(what: impl std::fmt::Display) -> String {
+    format!("{what} needs a JavaScript engine, and there is none; do that work in a script, through an action")
+}

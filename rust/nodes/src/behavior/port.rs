@@ -1,0 +1,89 @@
+//! What a state's code needs from the machine that runs it.
+
+use godot::prelude::*;
+use smol_str::SmolStr;
+use state_machine_core::{Event, Machine, Request, StateId, Travel};
+
+use super::registry::StateType;
+use super::{Hook, Payload, ScriptHooks};
+use crate::board::Blackboard;
+
+/// The interpreter, with Godot's values as its data.
+pub(crate) type Core = Machine<Payload>;
+
+/// A way to name a state.
+#[derive(Clone, Copy)]
+pub(crate) enum StateName<'a> {
+    Interned(&'a StringName),
+    Text(&'a str),
+    Type(&'static StateType),
+}
+
+impl StateName<'_> {
+    pub(crate) fn text(self) -> String {
+        match self {
+            Self::Interned(name) => name.to_string(),
+            Self::Text(name) => name.into(),
+            Self::Type(kind) => kind.name().into(),
+        }
+    }
+}
+
+/// A piece of one call from the interpreter. A save that is made in one piece goes on with the next when it is loaded.
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    /// Stopping the nested machine at this index.
+    Stop(usize),
+    Rust,
+    Script,
+    Signal,
+    /// Starting the nested machine at this index, or telling the outer one.
+    Start(usize),
+}
+
+impl Part {
+    /// False if it had begun when the save that is being carried on was made.
+    #[inline]
+    pub(crate) fn begin(self, core: &Core) -> bool {
+        core.begin_part(self.number())
+    }
+
+    /// Whether this part of a state has been told of its entry, and not yet of its exit.
+    pub(crate) fn is_entered(self, core: &Core, state: StateId) -> bool {
+        core.is_entered(state, self.number())
+    }
+
+    /// These are in saves.
+    #[inline]
+    fn number(self) -> u8 {
+        match self {
+            Self::Stop(index) => 1 + index.min(99) as u8,
+            Self::Rust => 110,
+            Self::Script => 120,
+            Self::Signal => 130,
+            Self::Start(index) => 150 + index.min(99) as u8,
+        }
+    }
+}
+
+pub(crate) trait Port {
+    fn core(&self) -> &Core;
+    fn machine_id(&self) -> InstanceId;
+    /// The agent, which may have been freed.
+    fn agent_id(&self) -> Option<InstanceId>;
+    fn has_agent(&self) -> bool;
+    fn blackboard(&self) -> Blackboard;
+    fn script_hooks(&self) -> &ScriptHooks;
+    fn is_in(&self, from: StateId, name: StateName) -> bool;
+
+    fn go(&self, from: StateId, travel: Travel, name: StateName, data: Option<Payload>);
+    fn submit(&self, from: StateId, request: Request<Payload>);
+    /// Sends an event after `seconds`, unless `owner` has exited by then.
+    fn send_later(&self, owner: StateId, seconds: f64, event: Event<Payload>);
+    /// Turns a signal into an event until the state exits.
+    fn listen(&self, state: StateId, signal: Signal, event: SmolStr);
+    /// A Rust state has only the default for a hook, and need not be called or woken for it again.
+    fn forget_rust_hook(&self, state: StateId, hook: Hook);
+    /// Runs `code`, and only then the requests that it makes of other machines.
+    fn hold_other_machines(&self, code: &mut dyn FnMut());
+}

@@ -1,0 +1,218 @@
+//! A chart with all that the engine's side needs beside it, worked out once for every machine that runs it.
+
+use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use state_machine_core::{Chart, Expression, Place, Problem, Role, StateId, TransitionId, limits};
+
+use super::file::ChartFile;
+use crate::behavior::registry::StateType;
+use crate::behavior::{StateName, TransitionCode};
+use crate::engine::call::identity;
+use crate::engine::name::NameMap;
+use crate::expression::Program;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Severity {
+    /// The machine does not start.
+    Error,
+    /// A reference to a state that is not there. It stops a first start, but is also what removing a state leaves behind.
+    Dangling,
+    /// It is logged at the first start, and the machine runs without what it is about.
+    Tolerated,
+    /// Only `validate` and the editor mention it.
+    Advice,
+}
+
+/// Something wrong with a chart.
+#[derive(Clone)]
+pub(crate) struct Finding {
+    pub(crate) place: Place,
+    /// The node that it is about, as an index into [`Scan::nodes`](super::Scan::nodes).
+    pub(crate) item: Option<usize>,
+    pub(crate) line: u32,
+    pub(crate) severity: Severity,
+    pub(crate) message: String,
+}
+
+#[derive(Default)]
+pub(crate) struct StateOrigin {
+    pub(crate) item: Option<usize>,
+    /// It comes from a file or from Rust.
+    pub(crate) needs_no_node: bool,
+    /// Its Rust type. Types for different agents may share a name, and then the agent decides.
+    pub(crate) rust: Vec<&'static StateType>,
+}
+
+#[derive(Default)]
+pub(crate) struct TransitionOrigin {
+    pub(crate) item: Option<usize>,
+    pub(crate) code: Option<Arc<dyn TransitionCode>>,
+    pub(super) is_dangling: bool,
+}
+
+/// A name that a guard can use without anyone declaring it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Builtin {
+    EventData,
+    EventName,
+    TimeInState,
+}
+
+/// An expression, with its built-in names and its states resolved.
+pub(crate) struct Formula {
+    pub(crate) program: Program,
+    pub(crate) builtins: Vec<Option<Builtin>>,
+    pub(crate) states: Vec<StateId>,
+}
+
+pub(crate) struct Compiled {
+    pub(crate) chart: Arc<Chart>,
+    pub(crate) file: Option<Arc<ChartFile>>,
+    pub(crate) states: Vec<StateOrigin>,
+    pub(crate) transitions: Vec<TransitionOrigin>,
+    /// For each expression of the chart, unless it does not compile.
+    pub(crate) formulas: Vec<Option<Formula>>,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) has_rust: bool,
+    /// The names that automatic guards read, if any do.
+    pub(crate) watched: Option<NameMap<()>>,
+    /// The automatic transitions out of each state, if any state has one.
+    automatic: Vec<Box<[TransitionId]>>,
+    labels: Vec<OnceCell<(StringName, Variant)>>,
+    by_name: RefCell<FxHashMap<(StateId, usize), (StringName, StateId)>>,
+    by_type: FxHashMap<*const StateType, Option<StateId>>,
+}
+
+impl Compiled {
+    pub(super) fn new(
+        chart: Chart,
+        states: Vec<StateOrigin>,
+        transitions: Vec<TransitionOrigin>,
+        file: Option<Arc<ChartFile>>,
+        mut problems: Vec<Problem>,
+    ) -> Self {
+        let mut watched = None::<NameMap<()>>;
+        let mut formulas = Vec::new();
+        for expression in chart.expressions() {
+            let formula = formula(&chart, expression).map_err(|cause| {
+                let message = format!("bad expression `{}`: {cause}", expression.source.text);
+                let problem = Problem { place: expression.place, line: expression.source.line, message };
+                problems
+                    .extend((expression.role != Role::Log && problems.len() <= limits::PROBLEMS).then_some(problem));
+            });
+            if let (Ok(formula), Place::Transition(id)) = (&formula, expression.place)
+                && chart[id].is_automatic()
+            {
+                formula.program.names().iter().for_each(|name| watched.get_or_insert_default().insert(name, ()));
+            }
+            formulas.push(formula.ok());
+        }
+        let mut by_type = FxHashMap::default();
+        for (state, origin) in chart.states().zip(&states) {
+            for &rust in &origin.rust {
+                by_type.entry(std::ptr::from_ref(rust)).and_modify(|only| *only = None).or_insert(Some(state));
+            }
+        }
+        let automatic_of = |state| chart.transitions_of(state).filter(|&id| chart[id].is_automatic()).collect();
+        let has_automatic = chart.transitions().any(|id| chart[id].is_automatic());
+        let mut compiled = Self {
+            automatic: chart.states().filter(|_| has_automatic).map(automatic_of).collect(),
+            has_rust: !by_type.is_empty() || transitions.iter().any(|origin| origin.code.is_some()),
+            labels: vec![OnceCell::new(); chart.state_count()],
+            chart: Arc::new(chart),
+            by_name: RefCell::default(),
+            findings: Vec::new(),
+            file,
+            states,
+            transitions,
+            formulas,
+            watched,
+            by_type,
+        };
+        compiled.findings = problems.into_iter().map(|problem| compiled.finding(problem, Severity::Error)).collect();
+        compiled
+    }
+
+    /// Ties a problem to its node, unless it has a line.
+    pub(crate) fn finding(&self, Problem { place, line, mut message }: Problem, severity: Severity) -> Finding {
+        let (item, state) = match place {
+            Place::Chart => (None, StateId::ROOT),
+            Place::State(state) => (self.states[state.index()].item, state),
+            Place::Transition(id) => (self.transitions[id.index()].item, self.chart[id].source),
+        };
+        if item.is_none() && line == 0 && state != StateId::ROOT {
+            message = format!("in \"{}\", {message}", self.chart.label(state));
+        }
+        Finding { place, item: item.filter(|_| line == 0), line, severity, message }
+    }
+
+    #[inline]
+    fn labels(&self, state: StateId) -> &(StringName, Variant) {
+        self.labels[state.index()].get_or_init(|| {
+            let label = StringName::from(&self.chart.label(state));
+            (label.clone(), label.to_variant())
+        })
+    }
+
+    /// The name that the machine reports for a state. The root's is empty.
+    pub(crate) fn label(&self, state: StateId) -> StringName {
+        self.labels(state).0.clone()
+    }
+
+    #[inline]
+    pub(crate) fn label_variant(&self, state: StateId) -> &Variant {
+        &self.labels(state).1
+    }
+
+    #[inline]
+    pub(crate) fn has_automatic(&self) -> bool {
+        !self.automatic.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn automatic_from(&self, state: StateId) -> &[TransitionId] {
+        self.automatic.get(state.index()).map_or(&[], |transitions| transitions)
+    }
+
+    /// A transition's written guard, if it has one that compiles.
+    #[inline]
+    pub(crate) fn guard_of(&self, id: TransitionId) -> Option<&Formula> {
+        self.formulas[self.chart[id].guard?.index()].as_ref()
+    }
+
+    /// What `name` means to `from`. A Rust type is the state that runs it, or where several do, the nearest namesake.
+    #[inline]
+    pub(crate) fn lookup(&self, from: StateId, name: StateName) -> Option<StateId> {
+        match name {
+            StateName::Text(name) => self.chart.lookup(from, name),
+            StateName::Type(rust) => {
+                let only = self.by_type.get(&std::ptr::from_ref(rust)).copied().flatten();
+                only.or_else(|| self.chart.lookup(from, rust.name()))
+            }
+            StateName::Interned(name) => {
+                let known = self.by_name.borrow().get(&(from, identity(name))).map(|&(_, state)| state);
+                known.or_else(|| {
+                    let state = self.chart.lookup(from, &name.to_string())?;
+                    self.by_name.borrow_mut().insert((from, identity(name)), (name.clone(), state));
+                    Some(state)
+                })
+            }
+        }
+    }
+}
+
+fn formula(chart: &Chart, expression: &Expression) -> Result<Formula, String> {
+    let program = Program::compile(&expression.source.text, chart.dialect())?;
+    let builtin = |name: &StringName| match name.to_string().as_str() {
+        "event_data" => Some(Builtin::EventData),
+        "event_name" => Some(Builtin::EventName),
+        "time_in_state" => Some(Builtin::TimeInState),
+        _ => None,
+    };
+    let state = |name: &String| chart.find_from(expression.state, name).map_err(|error| error.to_string());
+    let states = program.states().iter().map(state).collect::<Result<_, _>>()?;
+    Ok(Formula { builtins: program.names().iter().map(builtin).collect(), states, program })
+}

@@ -1,0 +1,43 @@
+//! One running machine: its life, and the host that the interpreter calls.
+//!
+//! A [`Runtime`] stands behind each `StateMachine` node. Whatever changes it does so inside [`Runtime::enter`], through
+//! the [`MachineHost`] that it is given there. Callers hold an `Rc` of the runtime, so a hook can free the node.
+
+mod add_transition;
+mod agent;
+mod blackboard;
+mod edits;
+mod explain;
+mod guards;
+mod host;
+mod input;
+mod life;
+mod messages;
+mod network;
+mod notifications;
+mod pace;
+mod port;
+mod presses;
+mod registry;
+mod requests;
+mod runtime;
+mod saving;
+mod scoped;
+mod set_up;
+mod settings;
+mod ticking;
+mod trace;
+
+pub(crate) use add_transition::add_transition;
+pub(crate) use explain::{Explanation, Reason};
+pub(crate) use host::MachineHost;
+pub(crate) use notifications::{machine_notified, state_notified, transition_notified};
+pub(crate) use registry::{Machines, Observer};
+pub(crate) use runtime::{Runtime, enter, enter_as_state, read, read_state};
+pub(crate) use saving::{load_state, restore, save_state, snapshot};
+pub(crate) use scoped::wait_in_state;
+pub(crate) use settings::{
+    Effect, agent_of, agent_of_state, blackboard_of, blackboard_of_state, edit_machine, edit_part, forget_settings,
+    machine_of_state, set_agent, set_blackboard, set_time_scale, settings_of, state_node, validate, with_settings,
+};
+pub(crate) use trace::{timer_row, trace_row};

@@ -1,0 +1,98 @@
+//! How often a machine needs a tick, which follows from its active states and their guards.
+
+use godot::prelude::*;
+use state_machine_core::{StateId, Time, TimerKind, TransitionId};
+
+use super::MachineHost;
+use crate::behavior::{Hook, Hooks};
+use crate::board::plain;
+use crate::chart::{Builtin, Formula};
+use crate::engine::variant;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Pace {
+    #[default]
+    Asleep,
+    /// Nothing happens before this tick.
+    Timer(u64),
+    /// Before the tick `until`, nothing happens but one state's update. It is the commonest pace, and has a fast path.
+    OneUpdate {
+        state: StateId,
+        until: u64,
+    },
+    EveryTick,
+}
+
+impl MachineHost<'_> {
+    /// The pace of its physics ticks, and the hooks of its active states.
+    #[inline]
+    pub(super) fn pace(&self) -> (Pace, Hooks) {
+        let (runtime, core) = (self.runtime, self.core());
+        let (mut hooks, mut updated, mut updates) = (Hooks::default(), None, 0);
+        for state in core.active() {
+            let own = self.handler(state).hooks();
+            hooks = hooks | own;
+            if own.has(Hook::PhysicsUpdate) {
+                (updated, updates) = (Some(state), updates + 1);
+            }
+        }
+        let has_work = || core.has_work() || runtime.has_pending.get() || core.is_following();
+        let pace = match updated {
+            _ if !runtime.clock.is_ticking() || core.is_suspended() => Pace::Asleep,
+            _ if updates > 1 || has_work() || self.has_polled_guard() => Pace::EveryTick,
+            Some(state) => Pace::OneUpdate { state, until: self.tick_at(core.next_due().min(Time::LATEST)) },
+            None if core.next_due() == Time::NEVER || !core.is_running() => Pace::Asleep,
+            None => Pace::Timer(self.tick_at(core.next_due())),
+        };
+        (pace, hooks)
+    }
+
+    /// Whether an automatic transition of the active states could become ready with no notice.
+    #[inline]
+    pub(super) fn has_polled_guard(&self) -> bool {
+        let (core, compiled) = (self.core(), self.compiled());
+        let has_one = |state| compiled.automatic_from(state).iter().any(|&id| self.is_polled(id) || self.is_vetoed(id));
+        compiled.has_automatic() && core.is_running() && core.active().chain([StateId::ROOT]).any(has_one)
+    }
+
+    /// Whether a transition's guard reads something that does not announce its changes.
+    pub(super) fn is_polled(&self, id: TransitionId) -> bool {
+        self.compiled().guard_of(id).is_some_and(|guard| self.reads_unannounced(guard))
+            || self.scan().has_coded_guard(id)
+    }
+
+    fn reads_unannounced(&self, guard: &Formula) -> bool {
+        let mut names = guard.program.names().iter().zip(&guard.builtins);
+        !guard.program.is_plain()
+            || names.any(|(name, builtin)| {
+                builtin.map_or_else(|| !self.is_announced(name), |it| it == Builtin::TimeInState)
+            })
+    }
+
+    /// Whether a name stands for a value on the blackboard that can change only by being set.
+    fn is_announced(&self, name: &StringName) -> bool {
+        let is_simple = |value: &Variant| !plain::is_collection(value) && value.get_type() != VariantType::OBJECT;
+        let is_member =
+            || self.runtime.agent().is_some_and(|agent| variant::member(&agent.to_variant(), name).is_some());
+        let board = self.runtime.board.borrow().clone();
+        board
+            .is_some_and(|board| board.inspect(name, is_simple).unwrap_or_else(|| board.has_lost(name) && !is_member()))
+    }
+
+    /// Whether only `_can_exit` or `_can_enter` can be holding back a transition whose guard is not polled.
+    fn is_vetoed(&self, id: TransitionId) -> bool {
+        let (core, transition) = (self.core(), &self.core().chart()[id]);
+        let is_delayed = || core.timers().iter().any(|timer| matches!(timer.kind, TimerKind::Hold(held) if held == id));
+        self.chart.hooks.get().has_gate()
+            && !transition.targets.is_empty()
+            && !self.rests(id, |target| core.is_active(target))
+            && (transition.delay == Time::ZERO || !is_delayed())
+            && transition.guard.is_none_or(|guard| self.examine(guard, None) == Ok(true))
+    }
+
+    /// Whether a transition has nothing to do, since it keeps its targets and they are all `reached`.
+    pub(super) fn rests(&self, id: TransitionId, reached: impl Fn(StateId) -> bool) -> bool {
+        let transition = &self.core().chart()[id];
+        transition.mode == state_machine_core::Mode::Keep && transition.targets.iter().all(|&target| reached(target))
+    }
+}

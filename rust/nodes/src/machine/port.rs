@@ -1,0 +1,69 @@
+//! The machine, as its states' code reaches it.
+
+use godot::prelude::*;
+use smol_str::SmolStr;
+use state_machine_core::{Event, Request, StateId, Travel};
+
+use super::MachineHost;
+use crate::behavior::{Core, Hook, Payload, Port, ScriptHooks, StateName};
+use crate::board::Blackboard;
+
+impl Port for MachineHost<'_> {
+    #[inline]
+    fn core(&self) -> &Core {
+        &self.chart.core
+    }
+
+    fn machine_id(&self) -> InstanceId {
+        self.runtime.id()
+    }
+
+    fn agent_id(&self) -> Option<InstanceId> {
+        self.runtime.agent_id()
+    }
+
+    #[inline]
+    fn has_agent(&self) -> bool {
+        self.runtime.agent.is_certain() || self.runtime.agent().is_some()
+    }
+
+    fn blackboard(&self) -> Blackboard {
+        self.runtime.blackboard()
+    }
+
+    #[inline]
+    fn script_hooks(&self) -> &ScriptHooks {
+        &self.runtime.shared.scripts
+    }
+
+    fn is_in(&self, from: StateId, name: StateName) -> bool {
+        self.is_in_state(from, name)
+    }
+
+    fn go(&self, from: StateId, travel: Travel, name: StateName, data: Option<Payload>) {
+        self.runtime.enter(|host| host.travel(from, travel, name, data));
+    }
+
+    fn submit(&self, from: StateId, request: Request<Payload>) {
+        self.runtime.enter(|host| MachineHost::submit(host, from, request));
+    }
+
+    fn send_later(&self, owner: StateId, seconds: f64, event: Event<Payload>) {
+        if let Some(delay) = self.runtime.span("wait_in_state", seconds) {
+            self.runtime.enter(|host| host.schedule(owner, delay, event.into()));
+        }
+    }
+
+    fn listen(&self, state: StateId, signal: Signal, event: SmolStr) {
+        self.listen_in_state(state, signal, event);
+    }
+
+    fn forget_rust_hook(&self, state: StateId, hook: Hook) {
+        self.runtime.defer(|host| host.handler(state).forget_rust_hook(hook));
+    }
+
+    fn hold_other_machines(&self, code: &mut dyn FnMut()) {
+        let _held = self.runtime.shared.calls.hold();
+        code();
+    }
+}

@@ -1,0 +1,250 @@
+//! One pass over the machines of one kind of frame and one priority, which skips those with nothing to do.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use godot::prelude::*;
+
+use super::{Frame, Pass, Ticker};
+use crate::engine::call::{allocation, prefetch};
+
+/// A member with this as its next tick is not visited.
+pub(crate) const ASLEEP: u64 = u64::MAX;
+/// A member with this as its next tick is visited on each.
+pub(crate) const AWAKE: u64 = 0;
+/// Members that are skipped together while all of them sleep.
+const BLOCK: usize = 64;
+/// How many members ahead of a visit its data is asked for.
+const LOOKAHEAD: usize = 4;
+/// The engine does not say when a node's priority changes, so each pass asks this many members, in turn.
+const PRIORITY_CHECKS: usize = 8;
+/// The cursor between passes.
+const RESTING: usize = usize::MAX;
+
+/// What a group visits: a machine.
+pub(crate) trait Ticked: Sized + 'static {
+    fn tick_slot(&self, frame: Frame) -> &TickSlot<Self>;
+    /// `tick` counts the group's passes.
+    fn physics_tick(self: &Rc<Self>, tick: u64);
+    fn process_frame(self: &Rc<Self>, delta: f64);
+    /// Physics ticks are about to have another length.
+    fn tick_length_changed(self: &Rc<Self>);
+    /// Moves to the group of its present priority, if that is another.
+    fn check_priority(self: &Rc<Self>, frame: Frame);
+    /// Starts loading what a visit will read through the member's pointers.
+    fn prefetch_for_tick(&self);
+}
+
+/// Every group, each for as long as its ticker runs it.
+pub(crate) struct TickGroups<T>(RefCell<Vec<Weak<TickGroup<T>>>>);
+
+/// Members, in the order that they came.
+struct TickGroup<T> {
+    frame: Frame,
+    priority: i32,
+    ticks: Cell<u64>,
+    delta: Cell<f64>,
+    /// The member being visited. Later ones have yet to have this tick.
+    cursor: Cell<usize>,
+    members: RefCell<Vec<Member<T>>>,
+    /// For each block, a tick that none of its members wakes before.
+    earliest: RefCell<Vec<u64>>,
+    vacancies: Cell<usize>,
+    last_checked: Cell<usize>,
+}
+
+struct Member<T> {
+    wake: u64,
+    /// `None` once it has left.
+    machine: Option<Rc<T>>,
+}
+
+/// A member's place in a group, if it has one.
+pub(crate) struct TickSlot<T> {
+    wake: Cell<u64>,
+    index: Cell<u32>,
+    group: RefCell<Option<Rc<TickGroup<T>>>>,
+}
+
+impl<T> Default for TickGroups<T> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<T: Ticked> TickGroups<T> {
+    /// Makes a machine the last member of a group, asleep. Returns how many ticks the group has begun.
+    pub(crate) fn join(&self, machine: &Rc<T>, frame: Frame, priority: i32) -> u64 {
+        let slot = machine.tick_slot(frame);
+        slot.leave();
+        let Some(group) = Ticker::of(frame, priority).map(|ticker| self.group_of(&ticker)) else { return 0 };
+        if group.cursor.get() == RESTING && group.vacancies.get() * 2 > group.members.borrow().len() + BLOCK {
+            group.compact();
+        }
+        let count = group.members.borrow().len();
+        slot.index.set(count as u32);
+        group.members.borrow_mut().push(Member { wake: ASLEEP, machine: Some(Rc::clone(machine)) });
+        group.earliest.borrow_mut().resize(count / BLOCK + 1, ASLEEP);
+        let ticks = group.ticks.get();
+        slot.group.replace(Some(group));
+        ticks
+    }
+
+    fn group_of(&self, ticker: &Ticker) -> Rc<TickGroup<T>> {
+        let (frame, priority, mut all) = (ticker.frame, ticker.priority, self.0.borrow_mut());
+        let found = all.iter().filter_map(Weak::upgrade).find(|it| it.frame == frame && it.priority == priority);
+        found.unwrap_or_else(|| {
+            let group = Rc::new(TickGroup {
+                frame,
+                priority,
+                ticks: Cell::new(0),
+                delta: Cell::new(0.0),
+                cursor: Cell::new(RESTING),
+                members: RefCell::default(),
+                earliest: RefCell::default(),
+                vacancies: Cell::new(0),
+                last_checked: Cell::new(0),
+            });
+            all.retain(|group| group.strong_count() > 0);
+            all.push(Rc::downgrade(&group));
+            ticker.run_last(group.clone());
+            group
+        })
+    }
+}
+
+impl<T: Ticked> Pass for TickGroup<T> {
+    fn run(&self, _: &Gd<Node>, delta: f64) {
+        if self.cursor.get() != RESTING {
+            return;
+        }
+        if self.frame == Frame::Physics && self.delta.replace(delta) != delta {
+            // Sleepers count ticks of one length, so each has to bring its clock up to date when that changes.
+            let machines = (0..).map_while(|index| self.members.borrow().get(index).map(|it| it.machine.clone()));
+            machines.flatten().for_each(|machine| machine.tick_length_changed());
+        }
+        let tick = self.ticks.get() + 1;
+        self.ticks.set(tick);
+        match self.frame {
+            Frame::Physics => self.visit_due(tick, |machine| machine.physics_tick(tick)),
+            Frame::Process => self.visit_due(tick, |machine| machine.process_frame(delta)),
+        }
+        self.check_priorities();
+        if self.vacancies.get() * 2 > self.members.borrow().len() {
+            self.compact();
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.members.borrow().is_empty()
+    }
+}
+
+impl<T: Ticked> TickGroup<T> {
+    #[inline(never)]
+    fn visit_due(&self, tick: u64, visit: impl Fn(&Rc<T>)) {
+        let count = self.members.borrow().len();
+        let _rest = RestOnDrop(&self.cursor);
+        for block in 0..count.div_ceil(BLOCK) {
+            if self.earliest.borrow()[block] > tick {
+                continue;
+            }
+            for index in block * BLOCK..count.min((block + 1) * BLOCK) {
+                if let Some(machine) = self.due(index, tick) {
+                    self.cursor.set(index);
+                    visit(&machine);
+                }
+            }
+            let members = self.members.borrow();
+            let mut wakes = members[block * BLOCK..].iter().take(BLOCK).map(|member| member.wake);
+            let earliest = wakes.try_fold(ASLEEP, |earliest, wake| (wake != AWAKE).then(|| earliest.min(wake)));
+            self.earliest.borrow_mut()[block] = earliest.unwrap_or(AWAKE);
+        }
+    }
+
+    /// A member, if it is due a visit. Starts loading the next few: in a crowd, waiting for memory is most of the cost.
+    #[inline]
+    fn due(&self, index: usize, tick: u64) -> Option<Rc<T>> {
+        let members = self.members.borrow();
+        let due = |index: usize| members.get(index).filter(|member| member.wake <= tick)?.machine.as_ref();
+        let machine = due(index)?;
+        due(index + 2 * LOOKAHEAD).inspect(|far| prefetch::<3>(allocation(far)));
+        due(index + LOOKAHEAD).inspect(|near| near.prefetch_for_tick());
+        Some(Rc::clone(machine))
+    }
+
+    fn check_priorities(&self) {
+        let count = self.members.borrow().len();
+        for _ in 0..count.min(PRIORITY_CHECKS) {
+            self.last_checked.set((self.last_checked.get() + 1) % count);
+            let machine = self.members.borrow().get(self.last_checked.get()).and_then(|it| it.machine.clone());
+            machine.inspect(|machine| machine.check_priority(self.frame));
+        }
+    }
+
+    fn compact(&self) {
+        let mut members = self.members.borrow_mut();
+        members.retain(|member| member.machine.is_some());
+        for (index, machine) in members.iter().flat_map(|member| &member.machine).enumerate() {
+            machine.tick_slot(self.frame).index.set(index as u32);
+        }
+        self.earliest.replace(vec![AWAKE; members.len().div_ceil(BLOCK)]);
+        self.vacancies.set(0);
+    }
+}
+
+/// Ends a pass, even one that a panic cut short.
+struct RestOnDrop<'a>(&'a Cell<usize>);
+
+impl Drop for RestOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.set(RESTING);
+    }
+}
+
+impl<T> Default for TickSlot<T> {
+    fn default() -> Self {
+        Self { wake: Cell::new(ASLEEP), index: Cell::new(0), group: RefCell::new(None) }
+    }
+}
+
+impl<T> TickSlot<T> {
+    /// The priority of the group that it is in.
+    pub(crate) fn priority(&self) -> Option<i32> {
+        self.group.borrow().as_ref().map(|group| group.priority)
+    }
+
+    pub(crate) fn leave(&self) {
+        self.set_wake(ASLEEP);
+        if let Some(group) = self.group.take() {
+            group.vacancies.set(group.vacancies.get() + 1);
+            let _machine = group.members.borrow_mut()[self.index.get() as usize].machine.take();
+        }
+    }
+
+    /// Asks for a visit on this tick and on each after it.
+    #[inline]
+    pub(crate) fn set_wake(&self, tick: u64) {
+        if self.wake.get() != tick
+            && let Some(group) = &*self.group.borrow()
+        {
+            let index = self.index.get() as usize;
+            self.wake.set(tick);
+            group.members.borrow_mut()[index].wake = tick;
+            let earliest = &mut group.earliest.borrow_mut()[index / BLOCK];
+            *earliest = tick.min(*earliest);
+        }
+    }
+
+    /// How many of the group's ticks have reached this place, whether or not they woke it.
+    #[inline]
+    pub(crate) fn ticks_passed(&self) -> u64 {
+        let group = self.group.borrow();
+        group.as_ref().map_or(0, |group| group.ticks.get() - u64::from(self.index.get() as usize > group.cursor.get()))
+    }
+
+    /// The length of the group's ticks, in seconds.
+    pub(crate) fn delta(&self) -> f64 {
+        self.group.borrow().as_ref().map_or(0.0, |group| group.delta.get())
+    }
+}
