@@ -1,5 +1,7 @@
 //! Beginning and ending a run.
 
+use std::cell::LazyCell;
+
 use super::plan::Plan;
 use super::queues::{Waiting, remove_where};
 use super::unfinished::{Progress, Task};
@@ -38,10 +40,17 @@ impl<D: Clone> Machine<D> {
     /// Starts, and then runs the requests that waited for that. Does nothing unless a start is
     /// [expected](Self::expect_start).
     pub fn start_expected(&self, host: &mut impl Host<D>) {
-        if self.expects_start.take() {
-            self.queues.waiting.borrow_mut().push_front(Waiting::new(Request::Start, StateId::ROOT));
-            self.settle(host);
+        if !self.expects_start.take() {
+            return;
         }
+        if LazyCell::get(&self.queues).is_none() && !self.unsettled.get() && !self.is_paused() {
+            // Nothing has ever waited, and much of a crowd is spared the queues' memory.
+            self.starts_and_stops.set(0);
+            self.pending.set(false);
+            return self.start(host);
+        }
+        self.queues.waiting.borrow_mut().push_front(Waiting::new(Request::Start, StateId::ROOT));
+        self.settle(host);
     }
 
     /// Stops, and then starts. False if the chart has no states.

@@ -63,7 +63,12 @@ impl<D: Clone> Machine<D> {
     #[inline(always)]
     fn update(&self, host: &mut impl Host<D>, state: StateId, delta: f64, from: Progress) {
         self.cursor.updated.set(state);
-        self.cursor.hook(Call::Update, from, || host.update(self, state, delta));
+        self.cursor.hook(
+            Call::Update,
+            from,
+            #[inline(always)]
+            || host.update(self, state, delta),
+        );
     }
 
     #[inline(never)]

@@ -10,6 +10,7 @@ use super::lifetimes::Clock;
 use super::object::Boards;
 use super::values::Values;
 use super::{StateBlackboard, plain};
+use crate::engine::call::prefetch;
 use crate::engine::report;
 
 /// A machine whose guards read a board.
@@ -91,6 +92,12 @@ impl Board {
     #[inline]
     pub(crate) fn of(object: InstanceId) -> Option<Rc<Self>> {
         Boards::current()?.get(object)
+    }
+
+    /// Starts loading its first values.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        self.values.borrow().entries().next().inspect(|&entry| prefetch::<3>(std::ptr::from_ref(entry).addr()));
     }
 
     /// This board, and then its parents.

@@ -8,6 +8,7 @@ use super::{MachineHost, Runtime, agent_of};
 use crate::behavior::registry::NodeTest;
 use crate::chart::wrong_agent_errors;
 use crate::engine::State;
+use crate::engine::call::{address, prefetch};
 use crate::engine::tree::NodeId;
 
 #[derive(Clone, Copy, Default)]
@@ -22,8 +23,11 @@ enum Link {
 }
 
 #[derive(Default)]
-pub(super) struct AgentLink {
-    link: Cell<Link>,
+pub(super) struct AgentLink(Cell<Link>);
+
+/// Whether hooks can borrow the agent.
+#[derive(Default)]
+pub(super) struct AgentBorrow {
     /// Says whether the agent is bound, if it is a Rust class that Rust states will bind.
     is_bound: Cell<Option<NodeTest>>,
     /// The agent has handed over its borrow, so hooks can bind it.
@@ -33,7 +37,7 @@ pub(super) struct AgentLink {
 impl AgentLink {
     #[inline]
     fn known(&self) -> Option<NodeId> {
-        match self.link.get() {
+        match self.0.get() {
             Link::Unknown => None,
             Link::Ancestor(agent) | Link::Other(agent) => Some(agent),
         }
@@ -42,18 +46,15 @@ impl AgentLink {
     /// Whether it is alive and suits the Rust states, with no need to ask.
     #[inline]
     pub(super) fn is_certain(&self) -> bool {
-        matches!(self.link.get(), Link::Ancestor(_))
+        matches!(self.0.get(), Link::Ancestor(_))
     }
 
-    /// Whether a Rust state would fail to borrow it.
-    #[inline]
-    pub(super) fn is_borrowed(&self) -> bool {
-        let is_bound = self.is_bound.get().filter(|_| !self.is_lent.get());
-        is_bound.is_some_and(|is_bound| self.known().and_then(NodeId::get).as_ref().is_some_and(is_bound))
+    pub(super) fn prefetch(&self) {
+        self.known().inspect(|agent| prefetch::<2>(address(agent.id())));
     }
 
     pub(super) fn forget(&self) {
-        self.link.set(Link::Unknown);
+        self.0.set(Link::Unknown);
     }
 }
 
@@ -83,6 +84,13 @@ impl Runtime {
         chosen.map_or_else(|| default_agent(self.node), NodeId::get)
     }
 
+    /// Whether a Rust state would fail to borrow the agent.
+    #[inline]
+    pub(super) fn is_agent_borrowed(&self) -> bool {
+        let is_bound = self.agent_borrow.is_bound.get().filter(|_| !self.agent_borrow.is_lent.get());
+        is_bound.is_some_and(|is_bound| self.agent.known().and_then(NodeId::get).as_ref().is_some_and(is_bound))
+    }
+
     /// Lets hooks run for the length of `calls`, during which the agent has made its borrow available to them.
     pub(crate) fn with_agent_lent<R>(&self, calls: impl FnOnce() -> R) -> R {
         struct Restore<'a>(&'a Cell<bool>, bool);
@@ -93,7 +101,7 @@ impl Runtime {
             }
         }
 
-        let _restore = Restore(&self.agent.is_lent, self.agent.is_lent.replace(true));
+        let _restore = Restore(&self.agent_borrow.is_lent, self.agent_borrow.is_lent.replace(true));
         calls()
     }
 }
@@ -104,13 +112,13 @@ impl MachineHost<'_> {
         let (runtime, compiled) = (self.runtime, self.compiled());
         let agent = runtime.presence.get().is_in_tree().then(|| runtime.find_agent()).flatten();
         let suits = || wrong_agent_errors(compiled, agent.as_ref()).is_empty();
-        runtime.agent.link.set(match agent.as_ref().map(NodeId::of) {
+        runtime.agent.0.set(match agent.as_ref().map(NodeId::of) {
             None => Link::Unknown,
             Some(agent) if runtime.node.ancestors().any(|node| node == agent) && suits() => Link::Ancestor(agent),
             Some(agent) => Link::Other(agent),
         });
         let types = compiled.states.iter().take_while(|_| compiled.has_rust).flat_map(|origin| &origin.rust);
         let mut bound = types.filter(|rust| rust.is_bound.is_some() && agent.as_ref().is_some_and(rust.accepts));
-        runtime.agent.is_bound.set(bound.next().and_then(|rust| rust.is_bound));
+        runtime.agent_borrow.is_bound.set(bound.next().and_then(|rust| rust.is_bound));
     }
 }

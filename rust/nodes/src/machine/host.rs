@@ -142,7 +142,7 @@ impl Host<Payload> for MachineHost<'_> {
 
     #[inline]
     fn polls(&self) -> bool {
-        self.has_polled_guard()
+        self.runtime.clock.was_polling() || self.has_polled_guard()
     }
 
     fn take(&mut self, core: &Core, transition: TransitionId) {

@@ -20,6 +20,8 @@ pub(super) enum Pace {
         state: StateId,
         until: u64,
     },
+    /// Each tick looks at the guards.
+    Polling,
     EveryTick,
 }
 
@@ -39,7 +41,8 @@ impl MachineHost<'_> {
         let has_work = || core.has_work() || runtime.has_pending.get() || core.is_following();
         let pace = match updated {
             _ if !runtime.clock.is_ticking() || core.is_suspended() => Pace::Asleep,
-            _ if updates > 1 || has_work() || self.has_polled_guard() => Pace::EveryTick,
+            _ if self.has_polled_guard() => Pace::Polling,
+            _ if updates > 1 || has_work() => Pace::EveryTick,
             Some(state) => Pace::OneUpdate { state, until: self.tick_at(core.next_due().min(Time::LATEST)) },
             None if core.next_due() == Time::NEVER || !core.is_running() => Pace::Asleep,
             None => Pace::Timer(self.tick_at(core.next_due())),

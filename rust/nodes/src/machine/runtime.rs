@@ -7,7 +7,7 @@ use std::sync::Arc;
 use godot::prelude::*;
 use state_machine_core::{StateId, limits};
 
-use super::agent::AgentLink;
+use super::agent::{AgentBorrow, AgentLink};
 use super::edits::Edit;
 use super::guards::Guard;
 use super::life::{Presence, Startup};
@@ -26,11 +26,12 @@ use crate::engine::is_editor;
 use crate::engine::tree::NodeId;
 use crate::schedule::{CallRecord, Queued, TickSlot};
 
-// In the order written, so that all that a tick reads is in the first three cache lines.
+// In the order written, so that all that a tick reads is in the first four cache lines.
 #[repr(C)]
 pub(crate) struct Runtime {
     pub(super) clock: Clock,
     pub(super) agent: AgentLink,
+    pub(super) tick_count: Cell<u32>,
     pub(super) visit: Cell<Visit>,
     /// An edit, a load, a sync or the first start waits for the machine to be idle.
     pub(super) has_pending: Cell<bool>,
@@ -43,6 +44,7 @@ pub(crate) struct Runtime {
     pub(super) node: NodeId,
     pub(super) physics_slot: TickSlot<Self>,
     pub(super) process_slot: TickSlot<Self>,
+    pub(super) agent_borrow: AgentBorrow,
     pub(super) scoped: Scoped,
     pub(super) board: RefCell<Option<Rc<Board>>>,
     call_record: CallRecord,
@@ -134,8 +136,7 @@ impl Runtime {
     pub(crate) fn of(machine: InstanceId) -> Option<Rc<Self>> {
         let shared = Machines::for_call_on(machine)?;
         let runtime = shared.get(machine).or_else(|| Self::create(machine, shared))?;
-        // In a crowd each of these lines is a cache miss, and this overlaps them.
-        prefetch::<10>(std::ptr::from_ref(&*runtime).addr() + 64);
+        runtime.prefetch();
         runtime.clock.prefetch_leaf();
         runtime.refresh();
         Some(runtime)
@@ -171,6 +172,8 @@ impl Runtime {
         let runtime = Rc::new(Self {
             clock: Clock::default(),
             agent: AgentLink::default(),
+            agent_borrow: AgentBorrow::default(),
+            tick_count: Cell::new(0),
             visit: Cell::new(Visit::None),
             has_pending: Cell::new(false),
             presence: Cell::new(Presence::Outside),
@@ -192,6 +195,12 @@ impl Runtime {
         runtime.with_host(|host| host.register_states());
         runtime.shared.runtimes.borrow_mut().insert(id, Rc::clone(&runtime));
         Some(runtime)
+    }
+
+    /// Starts loading all that a request reads. In a crowd each line is a cache miss, and this overlaps them.
+    #[inline]
+    pub(super) fn prefetch(&self) {
+        prefetch::<{ std::mem::offset_of!(Runtime, input_relay).div_ceil(64) }>(std::ptr::from_ref(self).addr() + 48);
     }
 
     #[inline]
@@ -292,7 +301,7 @@ impl Runtime {
     /// Whether the stack has room for hooks, and they can borrow the agent.
     #[inline]
     pub(super) fn may_run_hooks(&self) -> bool {
-        !self.shared.calls.is_too_deep() && !self.agent.is_borrowed()
+        !self.shared.calls.is_too_deep() && !self.is_agent_borrowed()
     }
 
     #[inline(never)]

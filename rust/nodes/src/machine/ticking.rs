@@ -26,13 +26,18 @@ pub(super) struct Clock {
     pace: Cell<Pace>,
     /// Where the current leaf's handler and what that points to are in memory.
     leaf: Cell<[usize; 2]>,
-    visits: Cell<u32>,
 }
 
 impl Clock {
     #[inline]
     pub(super) fn is_ticking(&self) -> bool {
         self.step.get().is_some()
+    }
+
+    /// Whether the states that the visit under way began in have a polled guard.
+    #[inline]
+    pub(super) fn was_polling(&self) -> bool {
+        self.pace.get() == Pace::Polling
     }
 
     #[inline]
@@ -62,13 +67,17 @@ impl Runtime {
 
     /// How many physics passes have visited it. The count wraps round.
     pub(crate) fn tick_count(&self) -> u32 {
-        self.clock.visits.get()
+        self.tick_count.get()
     }
 
     #[inline(never)]
     fn tick_in_full(self: &Rc<Self>, tick: u64) {
         if self.clock.synced.get() >= tick || self.is_visited() {
             return;
+        }
+        if self.clock.was_polling() {
+            self.board.borrow().as_ref().inspect(|board| board.prefetch());
+            self.agent.prefetch();
         }
         self.skip_to(tick - 1);
         self.clock.synced.set(tick);
@@ -90,7 +99,7 @@ impl Runtime {
             Some(_) if runtime.is_visited() => {
                 "was called from one of the machine's own hooks or signals. Call it from outside.".into()
             }
-            Some(_) if runtime.agent.is_borrowed() => {
+            Some(_) if runtime.is_agent_borrowed() => {
                 "was called while the Rust agent is borrowed. Call it inside `lend`.".into()
             }
             Some(span) => {
@@ -115,7 +124,7 @@ impl Ticked for Runtime {
 
     #[inline]
     fn physics_tick(self: &Rc<Self>, tick: u64) {
-        self.clock.visits.set(self.clock.visits.get().wrapping_add(1));
+        self.tick_count.set(self.tick_count.get().wrapping_add(1));
         match (self.clock.pace.get(), self.clock.step.get()) {
             (Pace::OneUpdate { state, until }, Some((span, delta)))
                 if tick < until && self.clock.synced.get() + 1 == tick && !self.is_visited() =>
@@ -155,6 +164,9 @@ impl Ticked for Runtime {
     #[inline]
     fn prefetch_for_tick(&self) {
         self.clock.prefetch_leaf();
+        if self.clock.was_polling() {
+            self.prefetch();
+        }
     }
 }
 
@@ -197,7 +209,7 @@ impl MachineHost<'_> {
         runtime.physics_slot.set_wake(match pace {
             Pace::Asleep => ASLEEP,
             Pace::Timer(tick) => tick,
-            Pace::OneUpdate { .. } | Pace::EveryTick => AWAKE,
+            Pace::OneUpdate { .. } | Pace::Polling | Pace::EveryTick => AWAKE,
         });
         let is_drawn = hooks.has(Hook::Update) && runtime.presence.get().can_process();
         runtime.process_slot.set_wake(if is_drawn { AWAKE } else { ASLEEP });

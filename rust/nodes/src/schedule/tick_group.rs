@@ -46,7 +46,10 @@ struct TickGroup<T> {
     delta: Cell<f64>,
     /// The member being visited. Later ones have yet to have this tick.
     cursor: Cell<usize>,
+    /// A pass borrows these throughout, so who comes or goes during one is noted beside them until it is over.
     members: RefCell<Vec<Member<T>>>,
+    newcomers: RefCell<Vec<Option<Rc<T>>>>,
+    departed: RefCell<Vec<usize>>,
     /// For each block, a tick that none of its members wakes before.
     earliest: RefCell<Vec<u64>>,
     vacancies: Cell<usize>,
@@ -54,7 +57,7 @@ struct TickGroup<T> {
 }
 
 struct Member<T> {
-    wake: u64,
+    wake: Cell<u64>,
     /// `None` once it has left.
     machine: Option<Rc<T>>,
 }
@@ -78,16 +81,11 @@ impl<T: Ticked> TickGroups<T> {
         let slot = machine.tick_slot(frame);
         slot.leave();
         let Some(group) = Ticker::of(frame, priority).map(|ticker| self.group_of(&ticker)) else { return 0 };
-        if group.cursor.get() == RESTING && group.vacancies.get() * 2 > group.members.borrow().len() + BLOCK {
-            group.compact();
-        }
-        let count = group.members.borrow().len();
-        slot.index.set(count as u32);
-        group.members.borrow_mut().push(Member { wake: ASLEEP, machine: Some(Rc::clone(machine)) });
-        group.earliest.borrow_mut().resize(count / BLOCK + 1, ASLEEP);
-        let ticks = group.ticks.get();
-        slot.group.replace(Some(group));
-        ticks
+        slot.index.set((group.members.borrow().len() + group.newcomers.borrow().len()) as u32);
+        slot.group.replace(Some(Rc::clone(&group)));
+        group.newcomers.borrow_mut().push(Some(Rc::clone(machine)));
+        group.update_members();
+        group.ticks.get()
     }
 
     fn group_of(&self, ticker: &Ticker) -> Rc<TickGroup<T>> {
@@ -101,6 +99,8 @@ impl<T: Ticked> TickGroups<T> {
                 delta: Cell::new(0.0),
                 cursor: Cell::new(RESTING),
                 members: RefCell::default(),
+                newcomers: RefCell::default(),
+                departed: RefCell::default(),
                 earliest: RefCell::default(),
                 vacancies: Cell::new(0),
                 last_checked: Cell::new(0),
@@ -115,24 +115,20 @@ impl<T: Ticked> TickGroups<T> {
 
 impl<T: Ticked> Pass for TickGroup<T> {
     fn run(&self, _: &Gd<Node>, delta: f64) {
-        if self.cursor.get() != RESTING {
-            return;
-        }
+        let Some(members) = self.members.try_borrow().ok().filter(|_| self.cursor.get() == RESTING) else { return };
         if self.frame == Frame::Physics && self.delta.replace(delta) != delta {
             // Sleepers count ticks of one length, so each has to bring its clock up to date when that changes.
-            let machines = (0..).map_while(|index| self.members.borrow().get(index).map(|it| it.machine.clone()));
-            machines.flatten().for_each(|machine| machine.tick_length_changed());
+            members.iter().flat_map(|member| &member.machine).for_each(T::tick_length_changed);
         }
         let tick = self.ticks.get() + 1;
         self.ticks.set(tick);
         match self.frame {
-            Frame::Physics => self.visit_due(tick, |machine| machine.physics_tick(tick)),
-            Frame::Process => self.visit_due(tick, |machine| machine.process_frame(delta)),
+            Frame::Physics => self.visit_due(&members, tick, |machine| machine.physics_tick(tick)),
+            Frame::Process => self.visit_due(&members, tick, |machine| machine.process_frame(delta)),
         }
-        self.check_priorities();
-        if self.vacancies.get() * 2 > self.members.borrow().len() {
-            self.compact();
-        }
+        self.check_priorities(&members);
+        drop(members);
+        self.update_members();
     }
 
     fn is_over(&self) -> bool {
@@ -142,54 +138,55 @@ impl<T: Ticked> Pass for TickGroup<T> {
 
 impl<T: Ticked> TickGroup<T> {
     #[inline(never)]
-    fn visit_due(&self, tick: u64, visit: impl Fn(&Rc<T>)) {
-        let count = self.members.borrow().len();
+    fn visit_due(&self, members: &[Member<T>], tick: u64, visit: impl Fn(&Rc<T>)) {
         let _rest = RestOnDrop(&self.cursor);
-        for block in 0..count.div_ceil(BLOCK) {
+        let due = |index: usize| members.get(index).filter(|member| member.wake.get() <= tick)?.machine.as_ref();
+        for (block, part) in members.chunks(BLOCK).enumerate() {
             if self.earliest.borrow()[block] > tick {
                 continue;
             }
-            for index in block * BLOCK..count.min((block + 1) * BLOCK) {
-                if let Some(machine) = self.due(index, tick) {
-                    self.cursor.set(index);
-                    visit(&machine);
-                }
+            for index in block * BLOCK..block * BLOCK + part.len() {
+                let Some(machine) = due(index) else { continue };
+                // In a crowd, waiting for memory is most of the cost.
+                due(index + 2 * LOOKAHEAD).inspect(|far| prefetch::<4>(allocation(far)));
+                due(index + LOOKAHEAD).inspect(|near| near.prefetch_for_tick());
+                self.cursor.set(index);
+                visit(machine);
             }
-            let members = self.members.borrow();
-            let mut wakes = members[block * BLOCK..].iter().take(BLOCK).map(|member| member.wake);
+            let mut wakes = part.iter().map(|member| member.wake.get());
             let earliest = wakes.try_fold(ASLEEP, |earliest, wake| (wake != AWAKE).then(|| earliest.min(wake)));
             self.earliest.borrow_mut()[block] = earliest.unwrap_or(AWAKE);
         }
     }
 
-    /// A member, if it is due a visit. Starts loading the next few: in a crowd, waiting for memory is most of the cost.
-    #[inline]
-    fn due(&self, index: usize, tick: u64) -> Option<Rc<T>> {
-        let members = self.members.borrow();
-        let due = |index: usize| members.get(index).filter(|member| member.wake <= tick)?.machine.as_ref();
-        let machine = due(index)?;
-        due(index + 2 * LOOKAHEAD).inspect(|far| prefetch::<3>(allocation(far)));
-        due(index + LOOKAHEAD).inspect(|near| near.prefetch_for_tick());
-        Some(Rc::clone(machine))
-    }
-
-    fn check_priorities(&self) {
-        let count = self.members.borrow().len();
-        for _ in 0..count.min(PRIORITY_CHECKS) {
-            self.last_checked.set((self.last_checked.get() + 1) % count);
-            let machine = self.members.borrow().get(self.last_checked.get()).and_then(|it| it.machine.clone());
-            machine.inspect(|machine| machine.check_priority(self.frame));
+    fn check_priorities(&self, members: &[Member<T>]) {
+        for _ in 0..members.len().min(PRIORITY_CHECKS) {
+            self.last_checked.set((self.last_checked.get() + 1) % members.len());
+            members[self.last_checked.get()].machine.as_ref().inspect(|machine| machine.check_priority(self.frame));
         }
     }
 
-    fn compact(&self) {
-        let mut members = self.members.borrow_mut();
-        members.retain(|member| member.machine.is_some());
-        for (index, machine) in members.iter().flat_map(|member| &member.machine).enumerate() {
-            machine.tick_slot(self.frame).index.set(index as u32);
+    /// Takes in who has come and gone, unless a pass is under way.
+    fn update_members(&self) {
+        let Ok(mut members) = self.members.try_borrow_mut() else { return };
+        let mut earliest = self.earliest.borrow_mut();
+        for machine in self.newcomers.borrow_mut().drain(..) {
+            let wake = machine.as_ref().map_or(ASLEEP, |machine| machine.tick_slot(self.frame).wake.get());
+            earliest.resize(members.len() / BLOCK + 1, ASLEEP);
+            earliest[members.len() / BLOCK] = wake.min(earliest[members.len() / BLOCK]);
+            members.push(Member { wake: Cell::new(wake), machine });
         }
-        self.earliest.replace(vec![AWAKE; members.len().div_ceil(BLOCK)]);
-        self.vacancies.set(0);
+        // Dropping a machine can run any code, so that comes last.
+        let departed: Vec<_> = self.departed.take().into_iter().map(|index| members[index].machine.take()).collect();
+        if self.vacancies.get() * 2 > members.len() {
+            members.retain(|member| member.machine.is_some());
+            for (index, machine) in members.iter().flat_map(|member| &member.machine).enumerate() {
+                machine.tick_slot(self.frame).index.set(index as u32);
+            }
+            *earliest = vec![AWAKE; members.len().div_ceil(BLOCK)];
+            self.vacancies.set(0);
+        }
+        drop((members, earliest, departed));
     }
 }
 
@@ -208,7 +205,7 @@ impl<T> Default for TickSlot<T> {
     }
 }
 
-impl<T> TickSlot<T> {
+impl<T: Ticked> TickSlot<T> {
     /// The priority of the group that it is in.
     pub(crate) fn priority(&self) -> Option<i32> {
         self.group.borrow().as_ref().map(|group| group.priority)
@@ -218,7 +215,12 @@ impl<T> TickSlot<T> {
         self.set_wake(ASLEEP);
         if let Some(group) = self.group.take() {
             group.vacancies.set(group.vacancies.get() + 1);
-            let _machine = group.members.borrow_mut()[self.index.get() as usize].machine.take();
+            let index = self.index.get() as usize;
+            match index.checked_sub(group.members.borrow().len()) {
+                Some(newcomer) => group.newcomers.borrow_mut()[newcomer] = None,
+                None => group.departed.borrow_mut().push(index),
+            }
+            group.update_members();
         }
     }
 
@@ -230,9 +232,11 @@ impl<T> TickSlot<T> {
         {
             let index = self.index.get() as usize;
             self.wake.set(tick);
-            group.members.borrow_mut()[index].wake = tick;
-            let earliest = &mut group.earliest.borrow_mut()[index / BLOCK];
-            *earliest = tick.min(*earliest);
+            if let Some(member) = group.members.borrow().get(index) {
+                member.wake.set(tick);
+                let earliest = &mut group.earliest.borrow_mut()[index / BLOCK];
+                *earliest = tick.min(*earliest);
+            }
         }
     }
 
