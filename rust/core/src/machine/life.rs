@@ -55,7 +55,7 @@ impl<D: Clone> Machine<D> {
 
     /// Stops, and then starts. False if the chart has no states.
     pub(super) fn restart(&self, host: &mut impl Host<D>) -> bool {
-        self.halt_and(host, &[Task::Stop, Task::Start]);
+        self.halt_and(host, if self.is_running() { &[Task::Stop, Task::Start] } else { &[Task::Start] });
         // Much of a crowd takes no other step that needs the list.
         self.tasks.take();
         !self.chart[StateId::ROOT].atomic
@@ -85,11 +85,15 @@ impl<D: Clone> Machine<D> {
             return self.accepting.set(false);
         }
         self.rewind_if_late();
+        self.current.set(StateId::ROOT);
         self.rows.iter().for_each(|row| row.forget());
         self.previous.set(StateId::ROOT);
         self.rows[0].active.set(true);
         self.phase.set(Phase::Running);
-        self.tasks.borrow_mut().extend([Task::Starting, Task::Declare]);
+        self.tasks.borrow_mut().push(Task::Starting);
+        if !self.chart.data().is_empty() {
+            self.tasks.borrow_mut().push(Task::Declare);
+        }
         self.add_step(host, plan, &[], cause);
     }
 

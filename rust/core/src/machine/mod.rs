@@ -141,15 +141,15 @@ pub struct Machine<D = ()> {
     /// A cycle was cut short. Looking at automatic transitions unprompted would only start it again.
     stalled: Cell<bool>,
     now: Cell<Time>,
-    next_due: Cell<Time>,
-    entries: Cell<u64>,
-    /// Only the states among these entries are updated in the tick under way.
-    entries_before_tick: Cell<u64>,
     /// What the tick under way gives to each update.
     delta: Cell<f64>,
     cursor: Cursor,
     /// The steps so far that each caused the next.
     depth: Cell<u32>,
+    next_due: Cell<Time>,
+    entries: Cell<u64>,
+    /// Only the states among these entries are updated in the tick under way.
+    entries_before_tick: Cell<u64>,
     /// In document order, without the root.
     active: RefCell<SmallVec<[Visit; 1]>>,
     chart: Arc<Chart>,

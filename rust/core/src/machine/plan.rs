@@ -30,25 +30,16 @@ impl Plan {
     }
 }
 
-fn insert<const N: usize>(set: &mut SmallVec<[StateId; N]>, state: StateId)
-where
-    [StateId; N]: smallvec::Array<Item = StateId>,
-{
-    if set.last().is_none_or(|&last| last < state) {
-        set.push(state);
-    } else if let Err(place) = set.binary_search(&state) {
-        set.insert(place, state);
-    }
+#[inline]
+fn insert<A: smallvec::Array<Item = StateId>>(set: &mut SmallVec<A>, state: StateId) {
+    if set.last().is_none_or(|&last| last < state) { set.push(state) } else { insert_among(set, state) }
 }
 
-/// How a transition reaches its targets from the present states.
-enum Route {
-    /// It exits and enters nothing.
-    Stay,
-    /// It exits only what stands in the way of its targets, all of it inside this state.
-    Least(StateId),
-    /// It exits everything inside this state.
-    Through(StateId),
+#[inline(never)]
+fn insert_among<A: smallvec::Array<Item = StateId>>(set: &mut SmallVec<A>, state: StateId) {
+    if let Err(place) = set.binary_search(&state) {
+        set.insert(place, state);
+    }
 }
 
 impl<D> Machine<D> {
@@ -65,28 +56,30 @@ impl<D> Machine<D> {
 
     /// Makes `targets` active, exiting only what must be.
     pub(super) fn plan_change(&self, plan: &mut Plan, targets: &[StateId]) {
-        let mut targets = self.effective(plan, targets);
-        targets.retain(|&mut target| !self.is_active(target));
-        for &target in &targets {
+        if self.has_history(targets) {
+            let targets = self.effective(plan, targets);
+            return self.plan_change(plan, &targets);
+        }
+        let inactive = || targets.iter().copied().filter(|&target| !self.is_active(target));
+        for target in inactive() {
             self.exit_inside(plan, self.nearest_active(target));
         }
-        for &target in &targets {
+        for target in inactive() {
             self.enter_with_defaults(plan, target);
         }
-        for &target in &targets {
+        for target in inactive() {
             self.enter_between(plan, self.nearest_active(target), target);
         }
     }
 
     pub(super) fn plan_transition(&self, plan: &mut Plan, id: TransitionId) {
         let targets = &self.chart[id].targets;
-        match self.route(id) {
-            Route::Stay => {}
-            Route::Least(_) => self.plan_change(plan, targets),
-            Route::Through(domain) => {
-                self.exit_inside(plan, domain);
-                self.enter_all(plan, domain, targets);
-            }
+        if self.chart[id].mode == Mode::Keep {
+            return self.plan_change(plan, targets);
+        }
+        if let Some(domain) = self.domain_of(id) {
+            self.exit_inside(plan, domain);
+            self.enter_all(plan, domain, targets);
         }
     }
 
@@ -118,14 +111,6 @@ impl<D> Machine<D> {
         })
     }
 
-    /// The state inside which a transition exits anything.
-    pub(super) fn domain_of(&self, id: TransitionId) -> Option<StateId> {
-        match self.route(id) {
-            Route::Stay => None,
-            Route::Least(domain) | Route::Through(domain) => Some(domain),
-        }
-    }
-
     #[inline]
     pub(super) fn are_active(&self, targets: &[StateId]) -> bool {
         match *targets {
@@ -136,33 +121,36 @@ impl<D> Machine<D> {
 
     /// What `targets` stand for at present.
     pub(super) fn resolved(&self, targets: &[StateId]) -> FewStates {
-        if targets.iter().any(|&target| self.chart[target].kind.is_history()) {
+        if self.has_history(targets) {
             self.effective(&mut Plan::default(), targets)
         } else {
             FewStates::from_slice(targets)
         }
     }
 
-    fn route(&self, id: TransitionId) -> Route {
+    /// The state inside which a transition exits anything. Unless its mode is to keep, it exits all of that.
+    pub(super) fn domain_of(&self, id: TransitionId) -> Option<StateId> {
         let chart = &*self.chart;
         let transition = &chart[id];
         let source = transition.source;
         let targets = self.resolved(&transition.targets);
         let are_inside = |outer| targets.iter().all(|&target| chart.contains(outer, target));
         let is_compound = |state: StateId| chart[state].kind != Kind::Parallel;
-        let mut inactive = targets.iter().filter(|&&target| !self.is_active(target)).peekable();
         match transition.mode {
-            _ if targets.is_empty() => Route::Stay,
-            Mode::Keep if inactive.peek().is_none() => Route::Stay,
-            Mode::Keep => {
-                let domains = inactive.map(|&target| self.nearest_active(target));
-                Route::Least(domains.reduce(|a, b| chart.common_ancestor(a, b)).unwrap_or(source))
+            _ if targets.is_empty() => None,
+            Mode::Keep => (targets.iter().filter(|&&target| !self.is_active(target)))
+                .map(|&target| self.nearest_active(target))
+                .reduce(|a, b| chart.common_ancestor(a, b)),
+            Mode::Internal if is_compound(source) && are_inside(source) => Some(source),
+            _ => {
+                Some(chart.ancestors(source).find(|&outer| is_compound(outer) && are_inside(outer)).unwrap_or_default())
             }
-            Mode::Internal if is_compound(source) && are_inside(source) => Route::Through(source),
-            _ => Route::Through(
-                chart.ancestors(source).find(|&outer| is_compound(outer) && are_inside(outer)).unwrap_or_default(),
-            ),
         }
+    }
+
+    #[inline]
+    fn has_history(&self, targets: &[StateId]) -> bool {
+        targets.iter().any(|&target| self.chart[target].kind.is_history())
     }
 
     fn nearest_active(&self, state: StateId) -> StateId {
@@ -208,15 +196,19 @@ impl<D> Machine<D> {
     }
 
     pub(super) fn enter_all(&self, plan: &mut Plan, domain: StateId, targets: &[StateId]) {
-        let targets = self.effective(plan, targets);
-        for &target in &targets {
+        if self.has_history(targets) {
+            let targets = self.effective(plan, targets);
+            return self.enter_all(plan, domain, &targets);
+        }
+        for &target in targets {
             self.enter_with_defaults(plan, target);
         }
-        for &target in &targets {
+        for &target in targets.iter().filter(|&&target| self.chart[target].parent != domain) {
             self.enter_between(plan, domain, target);
         }
     }
 
+    #[inline]
     fn enter_with_defaults(&self, plan: &mut Plan, state: StateId) {
         insert(&mut plan.entries, state);
         self.enter_inside(plan, state);

@@ -148,7 +148,7 @@ impl<D: Clone> Machine<D> {
     }
 
     /// Puts the stimulus to each state that it reaches, innermost first, and gathers the answers in `choice`.
-    #[inline]
+    #[inline(always)]
     fn walk(
         &self,
         stimulus: &Stimulus<D>,

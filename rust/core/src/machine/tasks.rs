@@ -8,16 +8,27 @@ use super::unfinished::{Check, Decision, Progress, Step, Task};
 use super::{Cause, Machine, Pause, Phase};
 use crate::{Chart, Host, Kind, StateId, TransitionId};
 
+/// The items, which are in document order, from `region` on. Most steps have one region, so that is most often all.
+#[inline]
+fn from_region<T>(items: &[T], region: StateId, state: impl Fn(&T) -> StateId) -> &[T] {
+    match items.first() {
+        Some(first) if state(first) < region => &items[items.partition_point(|item| state(item) < region)..],
+        _ => items,
+    }
+}
+
 impl Chart {
     /// Adds the tasks that enter the states of `plan` and follow its defaults. `is_active` names those that are there.
     pub(super) fn add_entries(&self, tasks: &mut Vec<Task>, plan: &Plan, is_active: impl Fn(StateId) -> bool) {
         let is_default = |state: &StateId| plan.defaults.binary_search(state).is_ok();
-        tasks.extend([StateId::ROOT].into_iter().filter(is_default).map(Task::Initial));
+        if plan.defaults.first() == Some(&StateId::ROOT) {
+            tasks.push(Task::Initial(StateId::ROOT));
+        }
         for &state in &plan.entries {
             if !is_active(state) {
                 tasks.push(Task::Enter(state));
             }
-            if is_default(&state) {
+            if !self[state].atomic && is_default(&state) {
                 tasks.push(Task::Initial(state));
             }
             if self[state].has_history {
@@ -35,8 +46,9 @@ impl Chart {
         exit.chain([Task::BeginEntries, Task::Enter(to), Task::EndEntries, changed]).collect()
     }
 
+    #[inline]
     pub(super) fn first_leaf(&self, states: &[StateId], region: StateId) -> StateId {
-        let inside = &states[states.partition_point(|&state| state < region)..];
+        let inside = from_region(states, region, |&state| state);
         let leaf = inside.iter().copied().find(|&state| self[state].atomic);
         leaf.filter(|&leaf| self.covers(region, leaf)).unwrap_or_default()
     }
@@ -132,20 +144,22 @@ impl<D: Clone> Machine<D> {
         let task_at = |index| self.tasks.borrow().get(index).copied();
         let mut index = 0;
         while let Some(task) = task_at(index) {
-            if task == Task::BeginEntries && self.pause.get() == Some(Pause::AfterEntry) {
+            if self.pause.get() == Some(Pause::AfterEntry) && self.is_boundary(index) {
                 self.pause_before(index);
                 return false;
             }
             self.job.set(Job::Task(index));
             self.run_task(host, task, std::mem::take(&mut progress));
             index += 1;
-            if self.pause.get() == Some(Pause::AfterEntry) && matches!(task, Task::Enter(_) | Task::Starting) {
-                self.pause_before(index);
-                return false;
-            }
         }
         self.job.set(Job::None);
         true
+    }
+
+    /// Whether [`Pause::AfterEntry`] stops before this task.
+    #[cold]
+    fn is_boundary(&self, index: usize) -> bool {
+        matches!(self.tasks.borrow()[..=index], [.., Task::BeginEntries] | [.., Task::Enter(_) | Task::Starting, _])
     }
 
     #[inline]
@@ -205,9 +219,10 @@ impl<D: Clone> Machine<D> {
         }
     }
 
+    #[inline]
     pub(super) fn active_leaf_in(&self, region: StateId) -> Option<StateId> {
         let active = self.active.borrow();
-        let inside = &active[active.partition_point(|visit| visit.state < region)..];
+        let inside = from_region(&active, region, |visit| visit.state);
         let leaf = inside.iter().map(|visit| visit.state).find(|&state| self.chart[state].atomic);
         leaf.filter(|&leaf| self.chart.covers(region, leaf))
     }

@@ -92,7 +92,7 @@ impl<D: Clone> Machine<D> {
     }
 
     /// Does the rest of a tick that has reached `stage`, unless a pause has set it aside.
-    #[inline]
+    #[inline(always)]
     pub(super) fn tick_from(&self, host: &mut impl Host<D>, stage: TickStage) {
         if stage == TickStage::Queues && !self.is_running() {
             return self.poll_once.set(false);
@@ -113,6 +113,7 @@ impl<D: Clone> Machine<D> {
         }
     }
 
+    #[inline]
     fn fire_due_timers(&self, host: &mut impl Host<D>) {
         let clock = &**self.clock;
         self.activity.set(Activity::Tick(TickStage::Timers));
@@ -139,6 +140,7 @@ impl<D: Clone> Machine<D> {
         self.run_to_completion(host);
     }
 
+    #[inline]
     fn poll(&self, host: &mut impl Host<D>) {
         let polls = self.poll_once.get() || self.chart.has_automatic && host.polls();
         if self.poll_once.take() && self.is_running() {
