@@ -1,8 +1,8 @@
 //! The clock, its timers and its limits.
 
-use state_machine_core::{Fault, Machine, Request, Saved, StateId, Time, limits};
+use state_machine_core::{Delivery, Fault, Machine, Request, Saved, StateId, Time, limits};
 
-use crate::support::journal::{Core, Journal, Sketch, leaves, sketch, through_json, to};
+use crate::support::journal::{Core, Journal, Sketch, id, leaves, sketch, through_json, to};
 
 /// The seconds from 1970 to 2027.
 const UNIX_TIME: f64 = 1.8e9;
@@ -110,4 +110,98 @@ fn a_tick_that_is_cut_short_says_so_and_still_updates() {
     assert!(host.faults == [Fault::TimerLimit] && host.faults[0].to_string().contains("1000000 timers"));
     machine.advance(&mut host, 1.0);
     assert_eq!(host.take(), "unhandled:soon -On +Off On>Off ~P");
+}
+
+#[test]
+fn timers_fire_in_order_each_at_its_own_time() {
+    let (machine, mut host) = sketch("A").run();
+    let letter = Delivery { event: "hello".into(), to: Some("friend".into()), label: None };
+    let ids = [machine.send_after(Time(20), "late"), machine.send_after(Time(10), "cancelled")];
+    assert_eq!((ids, machine.schedule(StateId::ROOT, Time(10), letter)), ([Some(1), Some(2)], Some(3)));
+    machine.wake_after(id(&machine, "A"), Time(10), 7);
+    machine.set_alarm(Time(10));
+    assert_eq!([0, 2, 2, 9].map(|id| machine.cancel(id)), [false, true, false, false]);
+    assert_eq!((machine.next_due(), machine.timers().len(), machine.snapshot().timers.len()), (Time(10), 3, 2));
+    host.at("wake:7", |machine| assert_eq!(machine.now(), Time(10)));
+    machine.tick(&mut host, Time(9), 0.0);
+    machine.tick(&mut host, Time(11), 0.0);
+    assert_eq!(host.take(), "~A alarm friend:hello wake:7 unhandled:late ~A");
+}
+
+#[test]
+fn a_states_timers_end_with_it() {
+    let (machine, mut host) = sketch("A B").run();
+    let (a, b) = (id(&machine, "A"), id(&machine, "B"));
+    let schedule = |owner| machine.schedule(owner, Time(5), state_machine_core::Event::from("x").into()).is_some();
+    assert_eq!([schedule(a), machine.wake_after(a, Time(5), 0)], [true; 2]);
+    assert_eq!([schedule(b), machine.wake_after(b, Time(5), 0)], [false; 2]);
+    machine.change(&mut host, b);
+    assert_eq!(machine.next_due(), Time::NEVER);
+}
+
+#[test]
+fn a_timer_that_waits_for_a_start_can_be_cancelled() {
+    let (machine, mut host) = sketch("A").run();
+    machine.post(Request::Start);
+    let ids = ["first", "second"].map(|event| machine.send_after(Time(5), event).unwrap());
+    assert!(machine.cancel(ids[0]));
+    machine.advance(&mut host, 1.0);
+    assert_eq!(host.take(), "-A starting +A >A unhandled:second");
+}
+
+#[test]
+fn a_timer_with_no_delay_that_a_timer_sets_waits_for_the_next_tick() {
+    let (machine, mut host) = sketch("A").run();
+    host.at("unhandled:again", |machine| _ = machine.send_after(Time::ZERO, "again"));
+    machine.send_after(Time::ZERO, "again");
+    machine.advance(&mut host, 1.0);
+    machine.advance(&mut host, 1.0);
+    assert_eq!(host.take(), "unhandled:again ~A unhandled:again ~A");
+}
+
+#[test]
+fn a_ring_of_delays_under_a_tenth_of_a_millisecond_is_a_cycle() {
+    for (delay, faults) in [(0.000_099, 1), (0.000_1, 0)] {
+        let (machine, mut host) = sketch("A B").add("A", to("B").after(delay)).add("B", to("A").after(delay)).run();
+        machine.advance(&mut host, 0.15);
+        assert_eq!(host.faults.len(), faults);
+    }
+}
+
+#[test]
+fn guards_are_polled_only_if_the_host_says_so_or_a_review_is_due() {
+    let (machine, mut host) = sketch("A B").add("A", to("B").when("x")).run();
+    (host.facts, host.sleeps) = (vec!["x"], true);
+    machine.advance(&mut host, 1.0);
+    machine.send_after(Time(1), "tock").map(|id| machine.cancel(id));
+    machine.set_alarm(machine.now());
+    machine.advance(&mut host, 1.0);
+    assert!(!machine.has_work());
+    machine.review_next_tick();
+    machine.settle(&mut host);
+    assert!(machine.has_work());
+    machine.advance(&mut host, 1.0);
+    assert_eq!(host.take(), "~A alarm ~A -A +B A>B");
+}
+
+#[test]
+fn the_clock_stands_still_while_suspended_or_stopped_and_for_a_bad_delta() {
+    let (machine, mut host) = sketch("A").run();
+    assert!(!machine.advance(&mut host, -1.0) && !machine.advance(&mut host, f64::NAN));
+    machine.set_suspended(true);
+    machine.advance(&mut host, 1.0);
+    machine.set_suspended(false);
+    machine.stop(&mut host);
+    machine.advance(&mut host, 1.0);
+    assert_eq!((host.take(), machine.now()), ("-A".into(), Time::ZERO));
+}
+
+#[test]
+fn a_tick_updates_the_states_that_were_there_before_it_and_still_are() {
+    let (machine, mut host) = sketch("P:parallel(L(L1 L2) M R(R1 R2))").run();
+    host.at("~L", |machine| {
+        assert!(["L2", "R2"].into_iter().all(|target| machine.post(crate::support::journal::go(target))));
+    });
+    machine.advance(&mut host, 1.0);
+    assert_eq!(host.take(), "~P ~L -L1 +L2 L1>L2 -R1 +R2 R1>R2 ~M ~R");
 }

@@ -88,6 +88,10 @@ pub(crate) struct Journal {
     pub(crate) faults: Vec<Fault>,
     pub(crate) saves: Vec<Snapshot<usize>>,
     pub(crate) save_in_guard: Option<&'static str>,
+    /// Every guard turns false when this line is written.
+    pub(crate) forget_at: Option<&'static str>,
+    /// It says that no guard needs polling.
+    pub(crate) sleeps: bool,
     save_at: Vec<String>,
     reactions: Vec<(String, Reaction)>,
 }
@@ -113,6 +117,7 @@ impl Journal {
         if self.save_at.contains(&line) {
             self.saves.push(machine.snapshot());
         }
+        self.facts.retain(|_| self.forget_at != Some(&line));
         self.lines.push(line);
     }
 }
@@ -143,6 +148,10 @@ impl Host<usize> for Journal {
             self.write(machine, format!("?{}", machine.chart()[state].name));
         }
         self.handlers.contains(&(state, true))
+    }
+
+    fn polls(&self) -> bool {
+        !self.sleeps
     }
 
     fn has_gates(&self) -> bool {
