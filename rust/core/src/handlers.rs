@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Chart, ExprId, Failed, Fault, Host, Machine, NameError, Problem, Problems, Role, StateId};
+use crate::{Chart, ExprId, Failed, Fault, Host, Machine, NameError, Place, Problem, Problems, Role, StateId};
 
 type Hook<C, D> = Box<dyn Fn(&mut C, &Machine<D>) + Send + Sync>;
 type Guard<C, D> = Box<dyn Fn(&C, &Machine<D>) -> bool + Send + Sync>;
+type Number<C, D> = Box<dyn Fn(&C, &Machine<D>) -> f64 + Send + Sync>;
 
 /// Closures for a chart's states, guards and actions. Build it once, and [`bind`](Self::bind) it to each context.
 pub struct Handlers<C, D = ()> {
@@ -15,6 +16,7 @@ pub struct Handlers<C, D = ()> {
     enter: FxHashMap<StateId, Hook<C, D>>,
     exit: FxHashMap<StateId, Hook<C, D>>,
     guards: FxHashMap<String, Guard<C, D>>,
+    numbers: FxHashMap<String, Number<C, D>>,
     actions: FxHashMap<String, Hook<C, D>>,
     unknown: Vec<NameError>,
 }
@@ -27,6 +29,7 @@ impl<C, D> Handlers<C, D> {
             enter: FxHashMap::default(),
             exit: FxHashMap::default(),
             guards: FxHashMap::default(),
+            numbers: FxHashMap::default(),
             actions: FxHashMap::default(),
             unknown: Vec::new(),
         }
@@ -52,6 +55,12 @@ impl<C, D> Handlers<C, D> {
         self
     }
 
+    /// Gives every delay, cooldown, priority and weight whose expression is written as `text`.
+    pub fn number(mut self, text: &str, number: impl Fn(&C, &Machine<D>) -> f64 + Send + Sync + 'static) -> Self {
+        self.numbers.insert(text.into(), Box::new(number));
+        self
+    }
+
     /// Runs `hook` when the chart calls the action of this name.
     pub fn action(mut self, name: &str, hook: impl Fn(&mut C, &Machine<D>) + Send + Sync + 'static) -> Self {
         self.actions.insert(name.into(), Box::new(hook));
@@ -60,12 +69,16 @@ impl<C, D> Handlers<C, D> {
 
     /// Checks that every state named here exists, and that every expression of the chart has a closure.
     pub fn checked(self) -> Result<Self, Problems> {
-        let unanswered = self.chart.expressions().iter().filter_map(|expression| {
+        let unanswered = self.chart.expressions().iter().zip(0..).filter_map(|(expression, id)| {
+            let is_number = matches!(expression.place, Place::Transition(owner)
+                if self.chart[owner].extras().expressions().any(|&number| number == ExprId(id)));
             let text = &expression.source.text;
             let message = match expression.role {
                 Role::Condition if !self.guards.contains_key(text) => {
                     format!("the guard \"{text}\" has no closure. Add one.")
                 }
+                Role::Value if is_number && self.numbers.contains_key(text) => return None,
+                Role::Value if is_number => format!("the number \"{text}\" has no closure. Add one."),
                 Role::Value => format!("closures can't evaluate the value \"{text}\". Implement `Host` instead."),
                 _ => return None,
             };
@@ -115,6 +128,11 @@ impl<C, D> Host<D> for Bound<'_, C, D> {
     fn condition(&mut self, machine: &Machine<D>, expression: ExprId) -> Result<bool, Failed> {
         let guard = self.handlers.guards.get(&machine.chart()[expression].source.text).ok_or(Failed)?;
         Ok(guard(self.context, machine))
+    }
+
+    fn number(&mut self, machine: &Machine<D>, expression: ExprId) -> Result<f64, Failed> {
+        let number = self.handlers.numbers.get(&machine.chart()[expression].source.text).ok_or(Failed)?;
+        Ok(number(self.context, machine))
     }
 
     fn call(&mut self, machine: &Machine<D>, action: &str, _data: Option<D>) {

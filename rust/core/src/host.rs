@@ -95,7 +95,7 @@ pub trait Host<D = ()> {
     /// The automatic transitions of the active states are about to be looked at.
     fn reviewing(&mut self) {}
 
-    /// Whether automatic guards may have changed merely because time has passed.
+    /// Whether automatic guards, or those that refused a buffered event, may have changed merely because time has passed.
     fn polls(&self) -> bool {
         true
     }
@@ -119,6 +119,13 @@ pub trait Host<D = ()> {
 
     /// Evaluates the data of an event or an action.
     fn evaluate(&mut self, machine: &Machine<D>, expression: ExprId) -> Result<Option<D>, Failed> {
+        Err(Failed)
+    }
+
+    /// Evaluates a transition's delay, cooldown, priority or weight.
+    ///
+    /// A failure, a negative number or NaN rules the transition out, except that for a cooldown it means none.
+    fn number(&mut self, machine: &Machine<D>, expression: ExprId) -> Result<f64, Failed> {
         Err(Failed)
     }
 

@@ -27,6 +27,7 @@ mod chart;
 mod definition;
 #[doc(hidden)]
 pub mod expression;
+mod extras;
 pub mod file;
 mod handlers;
 mod host;
@@ -41,12 +42,13 @@ mod time;
 
 pub use chart::{Chart, Expression, NameError, Role, State, Transition};
 pub use definition::{Action, DataDef, Definition, Dialect, Expr, Kind, Mode, StateDef, TransitionDef};
+pub use extras::{Extras, StateExtras, TransitionExtras};
 pub use handlers::{Bound, Handlers};
 pub use host::{Failed, Fault, Host};
 pub use ids::{ExprId, StateId, TransitionId};
 pub use machine::{
-    Buffered, Cause, Deferred, Fitted, Frame, Internal, Machine, Memory, Outcome, Pause, Phase, Preview, SaveError,
-    Saved, Snapshot, SyncError, Timer, TimerKind, TraceEntry, Waiting,
+    Buffered, Cause, Deferred, EntryReason, Fitted, Frame, Internal, Machine, Memory, Outcome, Pause, Phase, Preview,
+    SaveError, Saved, Snapshot, SyncError, Timer, TimerKind, TraceEntry, Verdict, Waiting,
 };
 pub use problem::{Place, Problem, Problems, likely_name};
 pub use request::{Delivery, Event, Request, Target, Travel};

@@ -4,13 +4,13 @@
 //! could be right, and each lists at most [`limits::PROBLEMS`](crate::limits::PROBLEMS).
 
 use crate::problem::ProblemList;
-use crate::{Chart, Dialect, Kind, Mode, Place, Problem, StateId, Time, TransitionId};
+use crate::{Chart, Dialect, Kind, Mode, Place, Problem, StateId, Time, Transition, TransitionId};
 
 /// The outermost states that nothing leads to. `jumps` are the changes of state that code makes, as pairs of the state
-/// that must be active for it (or the root) and the target.
+/// that must be active for it (or the root) and the target. A disabled transition leads nowhere.
 pub fn unreachable(chart: &Chart, jumps: &[(StateId, StateId)]) -> Vec<Problem> {
     let mut onward = vec![Vec::new(); chart.state_count()];
-    for transition in chart.transitions().map(|id| &chart[id]) {
+    for transition in chart.transitions().filter(|&id| chart.is_enabled(id)).map(|id| &chart[id]) {
         onward[transition.source.index()].extend(&transition.targets);
     }
     for &(from, to) in jumps {
@@ -54,12 +54,17 @@ pub fn unreachable(chart: &Chart, jumps: &[(StateId, StateId)]) -> Vec<Problem> 
 /// `may_refuse` says whether code can stop a transition whose written guard would let it through.
 pub fn hidden(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool) -> Vec<Problem> {
     let mut problems = ProblemList::default();
+    let is_certain = certainty(chart, may_refuse);
     for state in chart.states() {
-        let mut certain = Vec::new();
-        for later in chart.transitions_of(state).filter(|&id| !chart[id].broken) {
+        let (mut certain, mut has_draw) = (Vec::new(), false);
+        for later in chart.transitions_of(state).filter(|&id| !chart[id].broken && chart.is_enabled(id)) {
+            let has_weight = chart[later].extras().has_weight();
+            let may_be_drawn = has_weight && std::mem::replace(&mut has_draw, true);
             if problems.room() == 0 {
                 break;
-            } else if let Some(&earlier) = certain.iter().find(|&&earlier| hides(chart, earlier, later)) {
+            } else if let Some(&earlier) =
+                certain.iter().find(|&&earlier| !may_be_drawn && hides(chart, earlier, later))
+            {
                 let goal = chart[earlier].targets.first().map(|&target| format!(" to \"{}\"", chart.label(target)));
                 let message = format!(
                     "this transition is hidden by an earlier one{}, which always fires first. \
@@ -67,7 +72,7 @@ pub fn hidden(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool) -> Vec<P
                     goal.unwrap_or_default()
                 );
                 problems.push(transition_problem(chart, later, message));
-            } else if chart[later].guard.is_none() && !may_refuse(later) {
+            } else if is_certain(later) {
                 certain.push(later);
             }
         }
@@ -75,11 +80,41 @@ pub fn hidden(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool) -> Vec<P
     problems.into_vec()
 }
 
+/// Gives a test of whether nothing but a transition ahead of it can keep a transition from firing.
+fn certainty(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool) -> impl Fn(TransitionId) -> bool {
+    // An automatic transition that rests at its target keeps those with lower priorities from leaving it.
+    let can_rest = |transition: &&Transition| {
+        let stays = |&target: &StateId| chart.can_coexist(transition.source, target);
+        transition.is_automatic()
+            && transition.extras().enabled
+            && transition.mode == Mode::Keep
+            && transition.targets.iter().any(stays)
+    };
+    let resting = chart.transitions().map(|id| &chart[id]).filter(can_rest);
+    let ceiling = resting.map(|transition| transition.extras().highest_priority()).fold(0.0, f64::max);
+    move |id| {
+        let (transition, extras) = (&chart[id], chart[id].extras());
+        transition.guard.is_none()
+            && !transition.broken
+            && !extras.has_cooldown()
+            && extras.expressions().next().is_none()
+            && !(transition.is_automatic() && extras.priority < ceiling)
+            && !may_refuse(id)
+    }
+}
+
+/// The least that a transition's delay can be.
+fn shortest_delay(transition: &Transition) -> Time {
+    if transition.extras().delay_expression.is_some() { Time::ZERO } else { transition.delay }
+}
+
 fn hides(chart: &Chart, earlier: TransitionId, later: TransitionId) -> bool {
     let (first, second) = (&chart[earlier], &chart[later]);
-    if first.is_automatic() {
+    if second.extras().highest_priority() > first.extras().priority {
+        false
+    } else if first.is_automatic() {
         let leaves = first.targets.iter().any(|&target| !chart.can_coexist(first.source, target));
-        leaves && first.delay <= if second.is_automatic() { second.delay } else { Time::ZERO }
+        leaves && first.delay <= if second.is_automatic() { shortest_delay(second) } else { Time::ZERO }
     } else {
         !second.is_automatic() && second.events.iter().all(|event| chart.listens(earlier, event))
     }
@@ -89,12 +124,13 @@ fn hides(chart: &Chart, earlier: TransitionId, later: TransitionId) -> bool {
 /// `may_refuse` is as for [`hidden`].
 pub fn automatic_cycles(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool) -> Vec<Problem> {
     let mut problems = ProblemList::default();
+    let is_certain = certainty(chart, may_refuse);
     let mut visited = vec![false; chart.state_count()];
     for start in chart.states().filter(|&state| chart[state].is_atomic() && !chart[state].kind.is_history()) {
         let mut walk = Vec::new();
         let mut leaf = start;
         while !std::mem::replace(&mut visited[leaf.index()], true) {
-            let Some((transition, next)) = forced_step(chart, leaf, &may_refuse) else { break };
+            let Some((transition, next)) = forced_step(chart, leaf, &is_certain) else { break };
             walk.push((leaf, transition));
             leaf = next;
         }
@@ -127,7 +163,7 @@ fn comes_to_rest(chart: &Chart, ring: &[(StateId, TransitionId)]) -> bool {
 fn forced_step(
     chart: &Chart,
     leaf: StateId,
-    may_refuse: impl Fn(TransitionId) -> bool,
+    is_certain: impl Fn(TransitionId) -> bool,
 ) -> Option<(TransitionId, StateId)> {
     if chart[leaf].kind == Kind::Final && chart[leaf].parent == StateId::ROOT {
         return None;
@@ -137,9 +173,12 @@ fn forced_step(
         [target] => chart[id].mode == Mode::Keep && chart.covers(target, leaf),
         _ => false,
     };
-    let mut nearest = std::iter::once(leaf).chain(chart.ancestors(leaf)).flat_map(|state| chart.transitions_of(state));
-    let id = nearest.find(|&id| chart[id].is_automatic() && chart[id].delay == Time::ZERO && !rests(id))?;
-    if chart[id].guard.is_some() || chart[id].broken || may_refuse(id) {
+    let nearest = std::iter::once(leaf).chain(chart.ancestors(leaf)).flat_map(|state| chart.transitions_of(state));
+    let is_prompt = |id: TransitionId| chart[id].is_automatic() && shortest_delay(&chart[id]) == Time::ZERO;
+    let priority = |id: TransitionId| chart[id].extras().highest_priority();
+    let prompt = nearest.filter(|&id| chart.is_enabled(id) && is_prompt(id) && !rests(id));
+    let id = prompt.min_by(|&a, &b| priority(b).total_cmp(&priority(a)))?;
+    if !is_certain(id) || chart[id].extras().has_weight() {
         return None;
     }
     let mut next = match chart[id].targets[..] {

@@ -82,10 +82,14 @@ pub enum Request<D = ()> {
     Finish(bool),
     /// Offer an event.
     Send(Event<D>),
-    /// Offer an event now, and after each change of state until it is handled or this long has passed.
+    /// Offer an event now, and again whenever it may fare better, until it is handled or this long has passed.
     Buffer(Event<D>, Time),
     /// Set a timer that is this long, with this id, once the machine has started.
     Schedule(Time, u64, Delivery<D>),
+    /// As [`Travel::Change`], with no state's gates asked.
+    Force(Target, Option<D>),
+    /// Report that the state that asks has succeeded, as if it had reached a final child of this name.
+    FinishAs(SmolStr),
 }
 
 /// An event on its way.

@@ -6,14 +6,19 @@ use super::resolver::Resolver;
 use super::{Block, Chart, Expression, Role, State, Transition, stable_hash};
 use crate::problem::ProblemList;
 use crate::{
-    Action, Definition, Dialect, Expr, ExprId, Kind, Place, Problem, Problems, StateDef, StateId, Time, TransitionDef,
-    TransitionId, limits,
+    Action, Definition, Dialect, Expr, ExprId, Extras, Kind, Place, Problem, Problems, StateDef, StateExtras, StateId,
+    Time, TransitionDef, TransitionExtras, TransitionId, limits,
 };
 
 impl Chart {
     /// Compiles a chart, or lists what is wrong with it, up to [`limits::PROBLEMS`].
     pub fn compile(definition: &Definition) -> Result<Self, Problems> {
-        let (chart, problems) = Self::compile_leniently(definition);
+        Self::compile_with(definition, &Extras::default())
+    }
+
+    /// As [`compile`](Self::compile), with priorities, cooldowns and the like.
+    pub fn compile_with(definition: &Definition, extras: &Extras) -> Result<Self, Problems> {
+        let (chart, problems) = Self::compile_leniently_with(definition, extras);
         if problems.is_empty() { Ok(chart) } else { Err(Problems(problems)) }
     }
 
@@ -22,9 +27,19 @@ impl Chart {
     /// States and transitions keep the order of the definition. A transition with a problem is marked as broken, and a
     /// bad initial state gives way to the default. A chart past a limit comes out with no states.
     pub fn compile_leniently(definition: &Definition) -> (Self, Vec<Problem>) {
+        Self::compile_leniently_with(definition, &Extras::default())
+    }
+
+    /// As [`compile_leniently`](Self::compile_leniently), with priorities, cooldowns and the like.
+    pub fn compile_leniently_with(definition: &Definition, extras: &Extras) -> (Self, Vec<Problem>) {
         let chart = Self { dialect: definition.dialect, ..Self::default() };
-        let mut compiler =
-            Compiler { chart, sources: Vec::new(), problems: ProblemList::default(), names: Resolver::default() };
+        let mut compiler = Compiler {
+            chart,
+            extras,
+            sources: Vec::new(),
+            problems: ProblemList::default(),
+            names: Resolver::default(),
+        };
         if let Err(problem) = compiler.add_state(&definition.root, StateId::ROOT, 0) {
             return (Self::compile_leniently(&Definition::default()).0, vec![problem]);
         }
@@ -37,6 +52,7 @@ impl Chart {
             let value = data.value.as_ref().map(|value| compiler.expression(value, Place::Chart, Role::Value));
             compiler.chart.data.push((data.key.clone(), value));
         }
+        compiler.add_state_extras();
         compiler.chart.descriptors.link();
         compiler.chart.fingerprint = fingerprint(&compiler.chart);
         (compiler.chart, compiler.problems.into_vec())
@@ -45,6 +61,7 @@ impl Chart {
 
 struct Compiler<'a> {
     chart: Chart,
+    extras: &'a Extras,
     sources: Vec<&'a StateDef>,
     problems: ProblemList,
     names: Resolver<'a>,
@@ -138,7 +155,8 @@ impl<'a> Compiler<'a> {
         state.transitions = first..chart.transitions.len() as u32;
         state.deferred = source.deferred.iter().filter(|event| !event.is_empty()).map(Into::into).collect();
         state.deferred_descriptors = state.deferred.iter().map(|event| chart.descriptors.intern(event)).collect();
-        state.has_automatic = source.transitions.iter().any(|transition| transition.events.is_empty());
+        let mut own = chart.transitions[first as usize..].iter();
+        state.has_automatic = own.any(|transition| transition.is_automatic() && transition.extras().enabled);
         chart.has_automatic |= state.has_automatic;
         chart.has_parallel |= state.kind == Kind::Parallel;
     }
@@ -240,7 +258,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn add_transition(&mut self, source: StateId, written: &'a TransitionDef) {
-        let place = Place::Transition(TransitionId(self.chart.transitions.len() as u32));
+        let id = TransitionId(self.chart.transitions.len() as u32);
+        let place = Place::Transition(id);
         let resolved = self.resolve(source, &written.targets, "target");
         let is_resolved = resolved.is_ok();
         let (targets, mut messages) = match resolved {
@@ -267,6 +286,8 @@ impl<'a> Compiler<'a> {
             broken: !is_resolved || !messages.is_empty(),
             descriptors: written.events.iter().map(|event| self.chart.descriptors.intern(event)).collect(),
             sibling,
+            waits: delay > Time::ZERO,
+            extras: None,
         });
         messages.into_iter().for_each(|message| self.problems.push(Problem { place, line: written.line, message }));
         let guard = written.guard.as_ref().map(|guard| self.expression(guard, place, Role::Condition));
@@ -274,6 +295,59 @@ impl<'a> Compiler<'a> {
         if let Some(transition) = self.chart.transitions.last_mut() {
             (transition.guard, transition.actions) = (guard, actions);
         }
+        if let Some(extras) = self.extras.transitions.get(&id).filter(|&extras| *extras != TransitionExtras::NONE) {
+            self.add_transition_extras(id, extras);
+        }
+    }
+
+    fn add_transition_extras(&mut self, id: TransitionId, written: &TransitionExtras) {
+        let (place, line) = (Place::Transition(id), self.chart[id].line);
+        let mut amount = |value: f64, name: &str, shape: &str| {
+            if value >= 0.0 && value.is_finite() {
+                return value.abs();
+            }
+            let message = format!("the {name} is {value}. Use {shape} that is finite, and 0 or more.");
+            self.problems.push(Problem { place, line, message });
+            self.chart.transitions[id.index()].broken = true;
+            0.0
+        };
+        let priority = amount(written.priority, "priority", "a number");
+        let cooldown = amount(written.cooldown, "cooldown", "a number of seconds");
+        let weight = amount(written.weight, "weight", "a number");
+        let mut number = |source: &Option<Expr>| source.as_ref().map(|it| self.expression(it, place, Role::Value));
+        let extras = TransitionExtras {
+            enabled: written.enabled,
+            force: written.force,
+            priority,
+            cooldown,
+            weight,
+            delay_expression: number(&written.delay_expression),
+            cooldown_expression: number(&written.cooldown_expression),
+            priority_expression: number(&written.priority_expression),
+            weight_expression: number(&written.weight_expression),
+        };
+        let chart = &mut self.chart;
+        chart.has_extras = true;
+        chart.has_priorities |= extras.enabled && extras.highest_priority() > 0.0;
+        chart.has_weights |= extras.enabled && extras.has_weight();
+        let transition = &mut chart.transitions[id.index()];
+        transition.waits |= extras.delay_expression.is_some();
+        // Starting a cooldown is a task, which a swap has no place for.
+        transition.sibling = transition.sibling.filter(|_| !extras.has_cooldown());
+        transition.extras = Some(Box::new(extras));
+    }
+
+    /// Also reports extras that belong to nothing.
+    fn add_state_extras(&mut self) {
+        let (Extras { transitions, states }, chart) = (self.extras, &mut self.chart);
+        let stray_states = states.keys().filter(|id| id.index() >= chart.states.len()).map(|id| ("state", id.index()));
+        let stray_transitions = transitions.keys().filter(|id| id.index() >= chart.transitions.len());
+        for (what, index) in stray_states.chain(stray_transitions.map(|id| ("transition", id.index()))) {
+            let message = format!("there are extras for {what} {index}, which the chart lacks. Correct the id.");
+            self.problems.push(Problem::on_line(0, message));
+        }
+        let kept = states.iter().filter(|&(id, it)| id.index() < chart.states.len() && *it != StateExtras::default());
+        chart.state_extras = kept.map(|(&id, extras)| (id, extras.clone())).collect();
     }
 
     fn expression(&mut self, source: &Expr, place: Place, role: Role) -> ExprId {

@@ -14,7 +14,9 @@ use smol_str::SmolStr;
 pub(crate) use events::{Descriptor, Descriptors};
 pub use names::NameError;
 
-use crate::{Action, Dialect, Expr, ExprId, Kind, Mode, Place, StateId, Time, TransitionId};
+use crate::{
+    Action, Dialect, Expr, ExprId, Kind, Mode, Place, StateExtras, StateId, Time, TransitionExtras, TransitionId,
+};
 
 pub(crate) type Block = Box<[Action<ExprId>]>;
 
@@ -30,6 +32,11 @@ pub struct Chart {
     pub(crate) descriptors: Descriptors,
     pub(crate) has_automatic: bool,
     pub(crate) has_parallel: bool,
+    /// Whether any transition has extras.
+    pub(crate) has_extras: bool,
+    pub(crate) has_priorities: bool,
+    has_weights: bool,
+    state_extras: FxHashMap<StateId, StateExtras>,
     fingerprint: u32,
 }
 
@@ -91,6 +98,9 @@ pub struct Transition {
     pub(crate) descriptors: SmallVec<[Descriptor; 2]>,
     /// The target, when firing only swaps one leaf for its sibling.
     pub(crate) sibling: Option<StateId>,
+    /// It has a delay, or an expression for one.
+    pub(crate) waits: bool,
+    extras: Option<Box<TransitionExtras<ExprId>>>,
 }
 
 /// An expression of a [`Chart`], for the host to compile.
@@ -138,10 +148,31 @@ impl Chart {
         (0..self.transitions.len() as u32).map(TransitionId)
     }
 
-    /// The transitions out of a state, in order of priority.
+    /// The transitions out of a state, in the order written.
     #[inline]
     pub fn transitions_of(&self, state: StateId) -> impl Iterator<Item = TransitionId> + use<> {
         self[state].transitions.clone().map(TransitionId)
+    }
+
+    /// A transition's extras, unless they are all as by default.
+    pub fn transition_extras(&self, id: TransitionId) -> Option<&TransitionExtras<ExprId>> {
+        self.transitions.get(id.index())?.extras.as_deref()
+    }
+
+    /// A state's extras, unless they are all as by default.
+    pub fn state_extras(&self, id: StateId) -> Option<&StateExtras> {
+        self.state_extras.get(&id)
+    }
+
+    /// False for a transition that is as if it were not there.
+    #[inline]
+    pub fn is_enabled(&self, id: TransitionId) -> bool {
+        self.transition_extras(id).is_none_or(|extras| extras.enabled)
+    }
+
+    /// Whether an enabled transition has a weight, so that a machine may draw from its generator.
+    pub fn has_weights(&self) -> bool {
+        self.has_weights
     }
 
     /// Every expression, in the order of their ids.
@@ -204,10 +235,11 @@ impl Chart {
             && transition.targets.iter().all(|&target| self.can_coexist(transition.source, target))
     }
 
-    /// Whether `first` is asked before `second`, and so keeps it from being asked if it fires.
+    /// Whether `first` has the same fixed priority as `second` and is asked before it.
     pub(crate) fn outranks(&self, first: TransitionId, second: TransitionId) -> bool {
         let (inner, outer) = (self[first].source, self[second].source);
-        self.contains(outer, inner) || inner == outer && first < second
+        let [priority, other] = [first, second].map(|id| self[id].extras().highest_priority());
+        priority == other && priority.is_finite() && (self.contains(outer, inner) || inner == outer && first < second)
     }
 
     pub(crate) fn are_sibling_leaves(&self, from: StateId, to: StateId) -> bool {
@@ -229,9 +261,14 @@ impl Transition {
         self.events.is_empty()
     }
 
-    /// Whether it has a target, and waits for neither an event nor a delay.
+    #[inline]
+    pub(crate) fn extras(&self) -> &TransitionExtras<ExprId> {
+        self.extras.as_deref().unwrap_or(&TransitionExtras::NONE)
+    }
+
+    /// Whether it is enabled, has a target, and waits for neither an event nor a delay.
     pub(crate) fn moves_unprompted(&self) -> bool {
-        self.is_automatic() && self.delay == Time::ZERO && !self.targets.is_empty()
+        self.is_automatic() && !self.waits && !self.targets.is_empty() && self.extras().enabled
     }
 }
 

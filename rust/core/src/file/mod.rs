@@ -13,7 +13,7 @@ mod json;
 mod scxml;
 mod source;
 
-use crate::{Definition, Dialect, Problem, limits};
+use crate::{Definition, Dialect, Extras, Problem, limits};
 use source::Source;
 
 /// The language of a chart file.
@@ -46,12 +46,24 @@ pub fn size_problem(bytes: u64) -> Option<Problem> {
 /// Reads as much of a chart as makes sense, and lists what is wrong with the text, in the order of its lines.
 ///
 /// Names are not resolved yet: compiling the definition finds duplicate states and unknown targets. Don't run a
-/// definition that came with a problem.
+/// definition that came with a problem. A chart that has [`Extras`] is one: use [`read_with_extras`] for those.
 pub fn read(bytes: &[u8], format: Format) -> (Definition, Vec<Problem>) {
+    let (definition, extras, mut problems) = read_with_extras(bytes, format);
+    if extras != Extras::default() && problems.len() < limits::PROBLEMS {
+        let message = "the chart uses keys of version 2, which `file::read` can't return. \
+                       Use `file::read_with_extras` and `Chart::compile_with`.";
+        problems.insert(0, Problem::on_line(0, message));
+    }
+    (definition, problems)
+}
+
+/// As [`read`], with the priorities, cooldowns and the like that a JSON chart of version 2 may have.
+pub fn read_with_extras(bytes: &[u8], format: Format) -> (Definition, Extras, Vec<Problem>) {
+    let mut extras = Extras::default();
     let dialect = if format == Format::Scxml { Dialect::Scxml } else { Dialect::Native };
     let mut definition = Definition { dialect, ..Definition::default() };
     if let Some(problem) = size_problem(bytes.len() as u64) {
-        return (definition, vec![problem]);
+        return (definition, extras, vec![problem]);
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     let mut source = Source::new(&text);
@@ -62,7 +74,7 @@ pub fn read(bytes: &[u8], format: Format) -> (Definition, Vec<Problem>) {
     match format {
         _ if text.trim().is_empty() => source.report(1, "the file is empty. Write a chart in it."),
         Format::Scxml => scxml::read(&mut source, &mut definition),
-        Format::Json => json::read(&mut source, &mut definition),
+        Format::Json => json::read(&mut source, &mut definition, &mut extras),
     }
-    (definition, source.into_problems())
+    (definition, extras, source.into_problems())
 }

@@ -1,13 +1,15 @@
 //! The clock, and the timers that it sets off.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::cursor::Activity;
 use super::queues::{Queue, pop, remove_where};
+use super::tick::OwedUpdates;
 use super::unfinished::{Check, TickStage};
-use super::{Machine, Snapshot};
+use super::{Machine, Outcome, Snapshot};
 use crate::{Delivery, Event, Host, Request, StateId, Time, TransitionId};
 
 /// A timer this short continues the chain of steps that set it, or a cycle of them could hold up one tick for hours.
@@ -67,7 +69,8 @@ impl<D> Snapshot<D> {
         let shift = self.now - HALFWAY;
         let times = (self.active.iter_mut().map(|(_, since)| since))
             .chain(self.timers.iter_mut().map(|timer| &mut timer.due))
-            .chain(self.buffered.iter_mut().map(|buffered| &mut buffered.until));
+            .chain(self.buffered.iter_mut().map(|buffered| &mut buffered.until))
+            .chain(self.supplement.iter_mut().flat_map(|more| &mut more.cooldowns).map(|(_, end)| end));
         times.chain([&mut self.now]).for_each(|time| *time = time.earlier_by(shift));
     }
 }
@@ -77,12 +80,15 @@ pub(super) struct Timers<D> {
     pub(super) queue: Queue<Timer<D>>,
     pub(super) last_id: Cell<u64>,
     pub(super) alarm: Cell<Time>,
+    /// When each ends. One stays until a tick has seen to what waited for it.
+    pub(super) cooldowns: RefCell<BTreeMap<TransitionId, Time>>,
+    pub(super) first_cooldown_end: Cell<Time>,
     /// Where the tick under way ends.
     pub(super) tick_end: Cell<Time>,
     /// How many timers it has fired.
     pub(super) fired: Cell<u32>,
-    /// The only states that it may update, if it was set aside and taken up again.
-    pub(super) owed_updates: RefCell<Option<Vec<StateId>>>,
+    /// Which states it has yet to update, if it was set aside and taken up again.
+    pub(super) owed_updates: RefCell<Option<OwedUpdates>>,
 }
 
 impl<D> Default for Timers<D> {
@@ -91,6 +97,8 @@ impl<D> Default for Timers<D> {
             queue: Queue::default(),
             last_id: Cell::new(0),
             alarm: Cell::new(Time::NEVER),
+            cooldowns: RefCell::default(),
+            first_cooldown_end: Cell::new(Time::NEVER),
             tick_end: Cell::default(),
             fired: Cell::default(),
             owed_updates: RefCell::default(),
@@ -108,7 +116,7 @@ impl<D> Machine<D> {
         self.now.get()
     }
 
-    /// When the next timer is due, or [`Time::NEVER`].
+    /// When the next timer is due or cooldown ends, or [`Time::NEVER`].
     #[inline]
     pub fn next_due(&self) -> Time {
         self.next_due.get()
@@ -178,13 +186,18 @@ impl<D> Machine<D> {
         self.cancel_timers(|_| true);
     }
 
-    /// Whether an automatic transition's guard has held for its whole delay. Starts the delay if it has just turned.
-    pub(super) fn has_held(&self, id: TransitionId) -> bool {
+    /// Whether an automatic transition's guard has held for its whole delay. If it has just turned, starts the delay,
+    /// unless `delay` gives none.
+    pub(super) fn has_held(&self, id: TransitionId, delay: impl FnOnce() -> Option<Time>) -> bool {
         let due = self.clock.queue.borrow().iter().find(|timer| timer.holds(id)).map(|timer| timer.due);
-        if due.is_none() {
-            self.set_timer(self.chart[id].delay, 0, self.chart[id].source, TimerKind::Hold(id));
+        if let Some(due) = due {
+            return due == Time::NEVER || due <= self.now();
         }
-        due.is_some_and(|due| due == Time::NEVER || due <= self.now())
+        let delay = delay();
+        if let Some(delay) = delay.filter(|&delay| delay > Time::ZERO) {
+            self.set_timer(delay, 0, self.chart[id].source, TimerKind::Hold(id));
+        }
+        delay == Some(Time::ZERO)
     }
 
     pub(super) fn disarm(&self, id: TransitionId) {
@@ -210,9 +223,9 @@ impl<D> Machine<D> {
         self.update_next_due();
     }
 
-    fn update_next_due(&self) {
+    pub(super) fn update_next_due(&self) {
         let first = self.clock.queue.borrow().front().map_or(Time::NEVER, |timer| timer.due);
-        self.next_due.set(first.min(self.clock.alarm.get()));
+        self.next_due.set(first.min(self.clock.alarm.get()).min(self.clock.first_cooldown_end.get()));
     }
 }
 
@@ -221,6 +234,9 @@ impl<D: Clone> Machine<D> {
         if self.clock.alarm.get() <= self.now() {
             self.set_alarm(Time::NEVER);
             return host.alarm(self);
+        }
+        if self.clock.first_cooldown_end.get() <= self.now() {
+            return self.end_cooldowns();
         }
         let timer = pop(&self.clock.queue);
         self.update_next_due();
@@ -241,6 +257,8 @@ impl<D: Clone> Machine<D> {
             }
             TimerKind::Delayed(id, event) => {
                 self.set_cause(Some(&event.name), event.data);
+                let has_finished = self.outcome(timer.owner) == Outcome::Success;
+                self.names_outcome.set(has_finished && self.is_outcome(&event.name, timer.owner));
                 self.fire_delayed(host, id, Check::default());
             }
             TimerKind::Delivery(Delivery { event, to: Some(to), .. }) => host.deliver(self, &to, event),

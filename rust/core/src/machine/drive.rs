@@ -2,7 +2,7 @@
 
 use super::cursor::{Activity, Call, Job, Parts, Scoped};
 use super::queues::pop;
-use super::unfinished::Task;
+use super::unfinished::{Deciding, Task};
 use super::{Machine, Phase};
 use crate::{Fault, Host, StateId, limits};
 
@@ -41,7 +41,7 @@ impl<D> Machine<D> {
         self.pending.get() || self.poll_once.get()
     }
 
-    /// Says that an automatic guard may have changed. It is looked at when the machine next settles.
+    /// Says that an automatic guard, or one that refused a buffered event, may have changed. It is looked at when the machine next settles.
     pub fn reconsider(&self) {
         if !self.is_busy() {
             self.stalled.set(false);
@@ -52,7 +52,7 @@ impl<D> Machine<D> {
 
     /// As [`reconsider`](Self::reconsider), but nothing is looked at before the next tick.
     pub fn review_next_tick(&self) {
-        self.poll_once.set(self.is_running() && (self.poll_once.get() || self.chart.has_automatic));
+        self.poll_once.set(self.is_running() && (self.poll_once.get() || self.has_reviews()));
     }
 
     /// Runs `work` with the machine busy, and leaves the requests that it makes waiting.
@@ -102,6 +102,12 @@ impl<D> Machine<D> {
         is_under_way || self.queues.owed.borrow().as_ref().is_some_and(|owed| has_entries(&owed.step.tasks))
     }
 
+    /// Whether there is anything for a [review](Self::review) to look at.
+    #[inline]
+    pub(super) fn has_reviews(&self) -> bool {
+        self.chart.has_automatic || self.has_buffered()
+    }
+
     #[inline]
     pub(super) fn decides(&self) -> bool {
         self.phase.get() == Phase::Running && !self.following.get()
@@ -122,11 +128,12 @@ impl<D: Clone> Machine<D> {
         }
     }
 
-    /// Calls `hook` for each active state, parents first. States that it causes to be left or entered are skipped.
+    /// Calls `hook` for each active state, parents first. Of the states that it causes to be entered, those are visited
+    /// whose places have yet to be, as in a tick.
     pub fn for_each_active<H: Host<D>>(&self, host: &mut H, hook: impl FnMut(&mut H, StateId)) {
         if self.clear_owed(host) && self.is_idle() {
             let _busy = self.occupy();
-            self.visit_active(host, self.entries.get(), hook);
+            self.visit_active(host, 0, hook);
         }
     }
 
@@ -146,29 +153,6 @@ impl<D: Clone> Machine<D> {
             let moved = self.entries.get() != entries || self.is_mid_step();
             if handled || asked || moved || !self.is_running() || self.suspended.get() {
                 return;
-            }
-        }
-    }
-
-    /// Visits the states that were among the first `entries` and are still active when their turn comes.
-    #[inline]
-    pub(super) fn visit_active<H: Host<D>>(&self, host: &mut H, entries: u64, mut hook: impl FnMut(&mut H, StateId)) {
-        let mut index = 0;
-        while let Some(visit) = self.visit_at(index) {
-            index += 1;
-            if self.suspended.get() {
-                return;
-            }
-            if visit.serial <= entries {
-                hook(host, visit.state);
-                if self.pending.get() {
-                    self.run_to_completion(host);
-                    // A pause keeps the rest of a tick for later, but has no way to keep the caller's own hook.
-                    if self.owes.get() && self.activity.get() != Activity::Working {
-                        return;
-                    }
-                    index = self.active.borrow().partition_point(|later| later.state <= visit.state);
-                }
             }
         }
     }
@@ -202,22 +186,29 @@ impl<D: Clone> Machine<D> {
     }
 
     fn take_own_step(&self, host: &mut impl Host<D>) -> bool {
-        if self.unsettled.take() && !self.stalled.get() && (self.take_automatic(host, None) || self.is_paused()) {
+        if self.unsettled.take() && !self.stalled.get() && (self.review(host, None) || self.is_paused()) {
             return true;
         }
         if let Some(internal) = pop(&self.queues.internal) {
+            self.unsettle_buffered();
             if self.descend(host, internal.depth) {
                 self.offer_internal(host, &internal.event, internal.only, None);
             }
             return true;
         }
         if let Some(released) = pop(&self.queues.released) {
+            self.unsettle_buffered();
             if self.descend(host, released.depth) {
                 self.send_now(host, released.event);
             }
             return true;
         }
         self.offer_next_buffered(host)
+    }
+
+    /// Looks at what may fire though nothing new has been asked: automatic transitions, and then buffered events.
+    pub(super) fn review(&self, host: &mut impl Host<D>, from: Option<&Deciding>) -> bool {
+        self.take_automatic(host, from) || self.retry_buffered(host)
     }
 
     fn take_waiting_request(&self, host: &mut impl Host<D>) -> bool {

@@ -7,11 +7,14 @@ use smol_str::SmolStr;
 use super::clock::TimerKind;
 use super::cursor::Job;
 use super::plan::Plan;
-use super::queues::{Buffered, Deferred, remove_where};
-use super::select::{Preview, Stimulus};
+use super::preview::Preview;
+use super::queues::Deferred;
+use super::select::Stimulus;
 use super::unfinished::{Check, Deciding, Decision};
 use super::{Cause, Machine};
 use crate::{Dialect, Event, Host, StateId, Time, TransitionId};
+
+pub(super) const DONE: SmolStr = SmolStr::new_inline("done");
 
 impl<D: Clone> Machine<D> {
     /// Sets what hooks and guards see as the event or request being processed.
@@ -24,6 +27,7 @@ impl<D: Clone> Machine<D> {
 
     #[inline(never)]
     fn replace_cause(&self, event: Option<&SmolStr>, data: Option<D>) {
+        self.names_outcome.set(false);
         self.event.replace(event.cloned());
         if data.is_some() || self.data.borrow().is_some() {
             self.data.replace(data);
@@ -52,60 +56,54 @@ impl<D: Clone> Machine<D> {
         only: StateId,
         from: Option<&Deciding>,
     ) {
-        if self.is_active(only) && !self.offer(host, event, Decision::Internal(only), from) {
+        let done = Event { name: DONE, data: None };
+        let shown = if self.is_outcome(&event.name, only) { &done } else { event };
+        if self.is_active(only) && !self.offer_as(host, event, shown, Decision::Internal(only), from) {
             self.record(Cause::Unhandled, self.current.get(), StateId::ROOT);
         }
     }
 
-    pub(super) fn buffer(&self, host: &mut impl Host<D>, event: Event<D>, span: Time, from: Option<&Deciding>) -> bool {
-        // Pressing jump twice before landing is still one jump.
-        let now = self.now();
-        remove_where(&self.queues.buffered, |buffered| buffered.event.name == event.name || buffered.until <= now);
-        if self.offer(host, &event, Decision::Buffer(span), from) {
-            return true;
-        }
-        self.record(Cause::Buffered, self.current.get(), StateId::ROOT);
-        self.needs_cleanup.set(true);
-        self.enqueue(&self.queues.buffered, "buffered events", Buffered { event, until: now + span, offered: true })
-    }
-
-    /// Offers the first buffered event that the present states have not seen. False if there is none.
-    pub(super) fn offer_next_buffered(&self, host: &mut impl Host<D>) -> bool {
-        let now = self.now();
-        remove_where(&self.queues.buffered, |buffered| buffered.until <= now);
-        let next = self.queues.buffered.borrow_mut().iter_mut().find(|buffered| !buffered.offered).map(|buffered| {
-            buffered.offered = true;
-            buffered.event.clone()
-        });
-        next.inspect(|event| self.offer_buffered(host, event, None)).is_some()
-    }
-
-    pub(super) fn offer_buffered(&self, host: &mut impl Host<D>, event: &Event<D>, from: Option<&Deciding>) {
-        self.set_cause(Some(&event.name), event.data.clone());
-        let mut choice = Preview::default();
-        self.select(host, &Stimulus::event(self, event, StateId::ROOT), Decision::Buffered, from, &mut choice);
-        if choice.is_taken() {
-            remove_where(&self.queues.buffered, |buffered| buffered.event.name == event.name);
-            self.act_on(host, event, &mut choice);
-        } else {
-            self.set_cause(None, None);
-        }
+    /// Whether an event that only the state `only` hears is its `done`, with the name of an outcome added.
+    pub(super) fn is_outcome(&self, name: &str, only: StateId) -> bool {
+        only != StateId::ROOT && name.starts_with("done.") && self.chart.dialect() == Dialect::Native
     }
 
     /// Offers an event to the states that may hear it. True if it was handled or deferred.
     #[inline]
-    fn offer(&self, host: &mut impl Host<D>, event: &Event<D>, decision: Decision, from: Option<&Deciding>) -> bool {
+    pub(super) fn offer(
+        &self,
+        host: &mut impl Host<D>,
+        event: &Event<D>,
+        decision: Decision,
+        from: Option<&Deciding>,
+    ) -> bool {
+        self.offer_as(host, event, event, decision, from)
+    }
+
+    /// `shown` is what a handler is given, and what a state defers.
+    #[inline]
+    fn offer_as(
+        &self,
+        host: &mut impl Host<D>,
+        event: &Event<D>,
+        shown: &Event<D>,
+        decision: Decision,
+        from: Option<&Deciding>,
+    ) -> bool {
         self.set_cause(Some(&event.name), event.data.clone());
         let only = if let Decision::Internal(only) = decision { only } else { StateId::ROOT };
+        if self.is_outcome(&event.name, only) {
+            self.names_outcome.set(true);
+        }
         let may_defer = !matches!(decision, Decision::Buffer(_));
         let mut choice = Preview::default();
-        self.select(host, &Stimulus::event(self, event, only), decision, from, &mut choice);
+        self.select(host, &Stimulus::named(self, &event.name, Some(shown), only), decision, from, &mut choice);
         self.unsettle();
         if choice.is_taken() {
             self.act_on(host, event, &mut choice);
             return true;
         }
-        choice.deferred_by.filter(|_| may_defer).is_some_and(|by| self.defer(event, by))
+        choice.deferred_by.filter(|_| may_defer).is_some_and(|by| self.defer(shown, by))
     }
 
     fn defer(&self, event: &Event<D>, by: StateId) -> bool {
@@ -115,11 +113,12 @@ impl<D: Clone> Machine<D> {
     }
 
     #[inline]
-    fn act_on(&self, host: &mut impl Host<D>, event: &Event<D>, choice: &mut Preview) {
+    pub(super) fn act_on(&self, host: &mut impl Host<D>, event: &Event<D>, choice: &mut Preview) {
         if let Some(state) = choice.consumed_by {
             self.record(Cause::Handled, state, StateId::ROOT);
+            self.unsettle_buffered();
         }
-        if choice.transitions.iter().any(|&id| self.chart[id].delay > Time::ZERO) {
+        if choice.transitions.iter().any(|&id| self.chart[id].waits) {
             self.postpone_delayed(event, choice);
         }
         self.fire(host, &choice.transitions);
@@ -127,19 +126,20 @@ impl<D: Clone> Machine<D> {
 
     fn postpone_delayed(&self, event: &Event<D>, choice: &mut Preview) {
         choice.transitions.retain(|&mut id| {
-            let transition = &self.chart[id];
-            if transition.delay > Time::ZERO {
+            let (transition, delay) = (&self.chart[id], self.chosen_delay(id));
+            if delay > Time::ZERO {
                 self.record(Cause::Delayed, transition.source, transition.targets.first().copied().unwrap_or_default());
-                self.set_timer(transition.delay, 0, transition.source, TimerKind::Delayed(id, event.clone()));
+                self.set_timer(delay, 0, transition.source, TimerKind::Delayed(id, event.clone()));
             }
-            transition.delay == Time::ZERO
+            delay == Time::ZERO
         });
     }
 
     /// Fires a transition whose event came a while ago, if its guard still holds.
     pub(super) fn fire_delayed(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) {
         self.job.set(Job::Deciding(Decision::Delayed(id)));
-        let fires = self.holds(host, id, from) && self.gates_allow_transition(host, id, from);
+        let may_fire = self.chart.is_enabled(id) && !self.is_cooling(id);
+        let fires = may_fire && self.holds(host, id, from) && self.gates_allow_transition(host, id, from);
         self.job.set(Job::None);
         if fires {
             self.fire(host, &[id]);
@@ -158,12 +158,11 @@ impl<D: Clone> Machine<D> {
             return false;
         }
         for &id in &choice.transitions {
-            if self.chart[id].delay > Time::ZERO {
-                self.disarm(id);
+            self.retire(id);
+            if self.chart[id].extras().has_weight() {
+                self.retire_losers(id);
             }
-            if self.chart[id].targets.is_empty() && self.chart.dialect() == Dialect::Native {
-                self.latch(id);
-            } else if self.chart.can_hold_back(id) {
+            if self.chart.can_hold_back(id) {
                 self.latch_outranked(id);
             }
         }

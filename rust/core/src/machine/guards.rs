@@ -4,7 +4,7 @@ use super::Machine;
 use super::cursor::Call;
 use super::plan::Plan;
 use super::unfinished::Check;
-use crate::{Dialect, Host, Mode, Time, TransitionId};
+use crate::{Dialect, Host, Mode, TransitionId};
 
 impl<D: Clone> Machine<D> {
     /// Whether a transition's guards hold. Those before `from` are known to.
@@ -30,7 +30,7 @@ impl<D: Clone> Machine<D> {
 
     #[inline]
     pub(super) fn gates_allow_transition(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) -> bool {
-        !host.has_gates() || {
+        !host.has_gates() || self.chart[id].extras().force || {
             let mut plan = Plan::default();
             self.plan_transition(&mut plan, id);
             self.cursor.index.set(id.0);
@@ -38,26 +38,43 @@ impl<D: Clone> Machine<D> {
         }
     }
 
-    /// Whether an automatic transition fires now. Starts or stops its delay as its guard has turned.
+    /// Whether an automatic transition with no extras fires now. Starts or stops its delay as its guard has turned.
     pub(super) fn is_ready(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) -> bool {
-        let transition = &self.chart[id];
-        let rests =
-            transition.mode == Mode::Keep && !transition.targets.is_empty() && self.are_active(&transition.targets);
-        if rests || !self.holds(host, id, from) {
-            if transition.delay > Time::ZERO {
-                self.disarm(id);
-            }
-            if self.is_latched(id) {
-                self.unlatch(id);
-            }
+        if self.rests(id) || !self.holds(host, id, from) {
+            self.stand_down(id);
             return false;
         }
+        let transition = &self.chart[id];
+        (!self.is_latched(id) || self.leaves_latch(host, id, from))
+            && (!transition.waits || self.has_held(id, || Some(transition.delay)))
+            && self.gates_allow_transition(host, id, from)
+    }
+
+    /// Whether a transition has nowhere to go, since its targets are active.
+    #[inline]
+    pub(super) fn rests(&self, id: TransitionId) -> bool {
+        let transition = &self.chart[id];
+        transition.mode == Mode::Keep && !transition.targets.is_empty() && self.are_active(&transition.targets)
+    }
+
+    /// Stops the delay and lifts the latch of an automatic transition that rests, or whose guard is false.
+    #[inline]
+    pub(super) fn stand_down(&self, id: TransitionId) {
+        if self.chart[id].waits {
+            self.disarm(id);
+        }
         if self.is_latched(id) {
-            if transition.targets.is_empty() || self.is_held_back(host, id, from) {
-                return false;
-            }
             self.unlatch(id);
         }
-        (transition.delay == Time::ZERO || self.has_held(id)) && self.gates_allow_transition(host, id, from)
+    }
+
+    /// Has an automatic transition that has had its turn wait for its delay again, or with no target, for its guard.
+    pub(super) fn retire(&self, id: TransitionId) {
+        if self.chart[id].waits {
+            self.disarm(id);
+        }
+        if self.chart[id].targets.is_empty() && self.chart.dialect() == Dialect::Native {
+            self.latch(id);
+        }
     }
 }

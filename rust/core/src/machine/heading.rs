@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::plan::{Plan, States};
 use super::replan::sorted;
 use super::unfinished::{Step, Task};
-use super::{Machine, Phase, Row, Visit};
+use super::{EntryReason, Machine, Phase, Row, Visit};
 use crate::StateId;
 
 /// Where a step ends.
@@ -31,7 +31,12 @@ impl<D: Clone> Machine<D> {
         let exits = sorted(step.exits());
         let stays = |visit: &Visit| [&exits, &entries].iter().all(|set| set.binary_search(&visit.state).is_err());
         let mut active: SmallVec<[Visit; 1]> = self.active.borrow().iter().copied().filter(stays).collect();
-        active.extend(entries.iter().map(|&state| Visit { state, since: self.now(), serial: 0 }));
+        active.extend(entries.iter().map(|&state| Visit {
+            state,
+            reason: EntryReason::New,
+            since: self.now(),
+            serial: 0,
+        }));
         active.sort_unstable_by_key(|visit| visit.state);
         let phase = match () {
             () if !active.is_empty() => Phase::Running,
@@ -73,6 +78,15 @@ impl<D: Clone> Machine<D> {
             None => {}
         }
         self.queues.hidden.replace(Some(Box::new(hidden)));
+    }
+
+    /// The visits under way, whatever the machine is showing.
+    pub(super) fn true_visits(&self) -> SmallVec<[Visit; 1]> {
+        self.queues
+            .hidden
+            .borrow()
+            .as_ref()
+            .map_or_else(|| self.active.borrow().clone(), |hidden| hidden.active.clone())
     }
 
     /// Goes back to the true configuration. False if it was showing that.

@@ -55,28 +55,38 @@ impl<D: Clone> Machine<D> {
         }
     }
 
+    /// Lifts the latch of a transition whose guard holds, if it may be lifted.
+    pub(super) fn leaves_latch(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) -> bool {
+        let is_free = !self.chart[id].targets.is_empty() && !self.is_held_back(host, id, from);
+        if is_free {
+            self.unlatch(id);
+        }
+        is_free
+    }
+
+    /// Whether `plan` leaves the active targets of an automatic transition, and ends in its source.
+    pub(super) fn would_fire_back(&self, id: TransitionId, plan: &Plan) -> bool {
+        let is_exited = |state: &StateId| plan.exits.binary_search(state).is_ok();
+        let (source, targets) = (&self.chart[id].source, &self.chart[id].targets);
+        self.are_active(targets)
+            && self.resolved(targets).iter().any(is_exited)
+            && (!is_exited(source) || plan.entries.binary_search(source).is_ok())
+    }
+
     /// Whether firing a latched transition would only have one that outranks it fire straight back.
-    pub(super) fn is_held_back(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) -> bool {
+    fn is_held_back(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) -> bool {
         let chart = &*self.chart;
         let mut plan = Plan::default();
         self.plan_transition(&mut plan, id);
-        let is_exited = |state: &StateId| plan.exits.binary_search(state).is_ok();
-        let would_fire_back = |winner: TransitionId| {
-            let (source, targets) = (&chart[winner].source, &chart[winner].targets);
-            self.are_active(targets)
-                && self.resolved(targets).iter().any(is_exited)
-                && (!is_exited(source) || plan.entries.binary_search(source).is_ok())
-        };
         let (first, check) = match from {
             Check::WinnerCondition(first) => (first, Check::Condition),
             Check::WinnerGuard(first) => (first, Check::Guard),
             _ => (TransitionId(0), Check::Condition),
         };
         self.job.set(Job::HoldingBack(id));
-        let is_held_back = (std::iter::once(StateId::ROOT).chain(self.active()))
-            .flat_map(|state| chart.transitions_of(state))
+        let is_held_back = (self.active_transitions())
             .filter(|&winner| winner >= first && chart.outranks(winner, id) && chart.can_hold_back(winner))
-            .filter(|&winner| would_fire_back(winner))
+            .filter(|&winner| self.would_fire_back(winner, &plan))
             .any(|winner| self.holds(host, winner, if winner == first { check } else { Check::Condition }));
         self.job.set(Job::Deciding(Decision::Automatic));
         is_held_back

@@ -25,7 +25,7 @@ impl<D: Clone> Machine<D> {
     /// when it is restored.
     pub fn expect_start(&self) {
         if !self.expects_start.replace(true) {
-            self.starts_and_stops.set(self.starts_and_stops.get() + 1);
+            self.starts_and_stops.set(self.starts_and_stops.get().saturating_add(1));
         }
         self.accepting.set(true);
         self.pending.set(true);
@@ -86,6 +86,7 @@ impl<D: Clone> Machine<D> {
         }
         self.rewind_if_late();
         self.current.set(StateId::ROOT);
+        self.set_generator(None);
         self.rows.iter().for_each(|row| row.forget());
         self.previous.set(StateId::ROOT);
         self.rows[0].active.set(true);
@@ -137,6 +138,10 @@ impl<D: Clone> Machine<D> {
 
     pub(super) fn forget_run(&self) {
         self.clear_timers();
+        if self.has_supplement.get() {
+            self.set_cooldowns(&[]);
+            self.queues.entry_data.take();
+        }
         self.queues.internal.take();
         self.queues.deferred.take();
         self.queues.released.take();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::plan::Plan;
@@ -56,17 +57,22 @@ impl<D> Snapshot<D> {
                 !recorded.is_empty()
             }
         });
-        self.stack.retain_mut(|frame| {
+        for index in (0..self.stack.len()).rev() {
+            let frame = &mut self.stack[index];
             frame.left = leaves_of(&frame.left).into();
-            update(&mut frame.pushed) && frame.pushed != StateId::ROOT && !frame.left.is_empty()
-        });
+            if !update(&mut frame.pushed) || frame.pushed == StateId::ROOT || frame.left.is_empty() {
+                self.stack.remove(index);
+                self.supplement.iter_mut().for_each(|more| _ = more.entry_data.remove_pushed(index));
+            }
+        }
+        self.supplement = self.supplement.take().and_then(|more| more.remapped(chart, &states, &transitions));
         self.latched = self.latched.iter().filter_map(|&id| transitions(id)).collect();
         self.timers.retain_mut(|timer| {
             let is_hold = matches!(timer.kind, TimerKind::Hold(_));
             match &mut timer.kind {
                 TimerKind::Hold(id) | TimerKind::Delayed(id, _) => {
                     let found = transitions(*id).filter(|&id| chart[id].is_automatic() == is_hold);
-                    let found = found.filter(|&id| !is_hold || chart[id].delay > Time::ZERO);
+                    let found = found.filter(|&id| chart.is_enabled(id) && (!is_hold || chart[id].waits));
                     found.map(|found| (*id, timer.owner) = (found, chart[found].source)).is_some()
                 }
                 _ => update(&mut timer.owner),
@@ -77,7 +83,9 @@ impl<D> Snapshot<D> {
         self.waiting.retain_mut(|waiting| {
             update(&mut waiting.from)
                 && match &mut waiting.request {
-                    Request::Go(_, Target::Id(state), _) | Request::Revert(Target::Id(state)) => update(state),
+                    Request::Go(_, Target::Id(state), _)
+                    | Request::Force(Target::Id(state), _)
+                    | Request::Revert(Target::Id(state)) => update(state),
                     _ => true,
                 }
         });
@@ -155,6 +163,10 @@ impl<D: Clone> Machine<D> {
             next.expect_start();
         }
         next.install(&snapshot, &snapshot.active.iter().map(|&(state, _)| state).collect::<Vec<_>>());
+        let reasons: FxHashMap<_, _> = self.true_visits().iter().map(|it| (states(it.state), it.reason)).collect();
+        for visit in next.active.borrow_mut().iter_mut() {
+            visit.reason = reasons.get(&Some(visit.state)).copied().unwrap_or_default();
+        }
         next.accepting.set(self.accepting.get());
         next.suspended.set(self.suspended.get());
         next.following.set(self.following.get());
@@ -167,6 +179,7 @@ impl<D: Clone> Machine<D> {
             next.install_work(*work);
             if !Arc::ptr_eq(&self.chart, &next.chart) {
                 next.unsettle();
+                next.unsettle_buffered();
             }
             for task in next.step_left().tasks {
                 if let Task::Changed { region, from } = task {

@@ -4,10 +4,15 @@
 //! host. Dropping the host's data can run its code too, so that also happens outside any borrow.
 
 mod actions;
+mod buffers;
+mod candidates;
 mod clock;
+mod cooldowns;
 mod cursor;
 mod drive;
+mod entry;
 mod events;
+mod findings;
 mod guards;
 mod heading;
 mod latches;
@@ -15,7 +20,10 @@ mod life;
 mod migrate;
 mod pause;
 mod plan;
+mod preview;
 mod queues;
+mod random;
+mod ranking;
 mod replan;
 mod requests;
 mod restore;
@@ -24,6 +32,7 @@ mod select;
 mod snapshot;
 mod stack;
 mod states;
+mod supplement;
 mod sync;
 mod tasks;
 mod tick;
@@ -36,10 +45,11 @@ use std::sync::Arc;
 
 pub use clock::{Timer, TimerKind};
 use cursor::{Activity, Cursor, Job};
+pub use entry::EntryReason;
 pub use pause::Pause;
+pub use preview::{Preview, Verdict};
 pub use queues::{Buffered, Deferred, Internal, Waiting};
 pub use saved::{Fitted, SaveError, Saved};
-pub use select::Preview;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -93,6 +103,7 @@ pub struct Memory {
 #[derive(Clone, Copy, Debug)]
 struct Visit {
     state: StateId,
+    reason: EntryReason,
     since: Time,
     /// Counts the machine's entries, to tell this stay from a later one.
     serial: u64,
@@ -134,7 +145,7 @@ pub struct Machine<D = ()> {
     following: Cell<bool>,
     /// A queue may hold something, work may be owed, a pause or a start is awaited, or `unsettled` is set.
     pending: Cell<bool>,
-    /// Automatic transitions are due a look.
+    /// Automatic transitions and buffered events are due a look.
     unsettled: Cell<bool>,
     /// The next tick looks at automatic transitions, whatever the host says.
     poll_once: Cell<bool>,
@@ -148,8 +159,8 @@ pub struct Machine<D = ()> {
     depth: Cell<u32>,
     next_due: Cell<Time>,
     entries: Cell<u64>,
-    /// Only the states among these entries are updated in the tick under way.
-    entries_before_tick: Cell<u64>,
+    /// How many entries there had been when the latest update of the tick under way began.
+    entries_before_update: Cell<u64>,
     /// In document order, without the root.
     active: RefCell<SmallVec<[Visit; 1]>>,
     chart: Arc<Chart>,
@@ -166,8 +177,12 @@ pub struct Machine<D = ()> {
     needs_cleanup: Cell<bool>,
     /// The chart's entry and exit actions are being repeated, so those that change anything are skipped.
     replaying: Cell<bool>,
+    /// Whether there may be cooldowns, a seed or entry data.
+    has_supplement: Cell<bool>,
+    /// The event being processed is a `done` with the name of an outcome added.
+    names_outcome: Cell<bool>,
     /// Starts and stops among the waiting requests, and the start that is expected.
-    starts_and_stops: Cell<u32>,
+    starts_and_stops: Cell<u16>,
     data: RefCell<Option<D>>,
     event: RefCell<Option<SmolStr>>,
     trace: RefCell<trace::Ring>,
@@ -188,6 +203,8 @@ struct Past {
     latched: RefCell<Vec<TransitionId>>,
     /// What each region has answered in the decision under way.
     answers: RefCell<Vec<(StateId, unfinished::Answer)>>,
+    findings: RefCell<findings::Findings>,
+    generator: Cell<Option<u64>>,
 }
 
 impl<D> Machine<D> {
@@ -206,7 +223,7 @@ impl<D> Machine<D> {
             now: Cell::default(),
             next_due: Cell::new(Time::NEVER),
             entries: Cell::default(),
-            entries_before_tick: Cell::default(),
+            entries_before_update: Cell::default(),
             delta: Cell::default(),
             cursor: Cursor::default(),
             depth: Cell::default(),
@@ -222,6 +239,8 @@ impl<D> Machine<D> {
             holding: Cell::default(),
             needs_cleanup: Cell::default(),
             replaying: Cell::default(),
+            has_supplement: Cell::default(),
+            names_outcome: Cell::default(),
             starts_and_stops: Cell::default(),
             data: RefCell::default(),
             event: RefCell::default(),
@@ -309,8 +328,13 @@ impl<D> Machine<D> {
         self.rows[state.index()].outcome.get()
     }
 
-    /// The name of the event being processed.
+    /// The name of the event being processed. For a named outcome it is `done`.
     pub fn event_name(&self) -> Option<SmolStr> {
+        if self.names_outcome.get() { Some(events::DONE) } else { self.full_event_name() }
+    }
+
+    /// As [`event_name`](Self::event_name), with the name of an outcome: `done.Lost`.
+    pub fn full_event_name(&self) -> Option<SmolStr> {
         self.event.borrow().clone()
     }
 
@@ -320,6 +344,12 @@ impl<D> Machine<D> {
         D: Clone,
     {
         self.data.borrow().clone()
+    }
+
+    /// The enabled transitions of the machine and its active states, in order.
+    fn active_transitions(&self) -> impl Iterator<Item = TransitionId> {
+        let sources = [StateId::ROOT].into_iter().chain(self.active());
+        sources.flat_map(|state| self.chart.transitions_of(state)).filter(|&id| self.chart.is_enabled(id))
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Setting unfinished work aside, and taking it up again.
 
 use super::cursor::{Activity, Call, Job};
+use super::findings::Findings;
 use super::unfinished::{Check, Deciding, Decision, Progress, Question, Step, Task, Unfinished};
 use super::{Machine, Snapshot};
 use crate::{Event, Host, StateId, TransitionId};
@@ -97,12 +98,13 @@ impl<D: Clone> Machine<D> {
             review: false,
             tick: None,
             depth: self.depth.get(),
-            event: self.event_name(),
+            event: self.full_event_name(),
+            names_outcome: self.names_outcome.get(),
             data: self.data(),
         });
         work.step = self.step_left();
         work.deciding = work.deciding.or_else(|| self.decision_left());
-        work.review = self.unsettled.get() && self.chart.has_automatic && self.is_running();
+        work.review = self.unsettled.get() && self.has_reviews() && self.is_running();
         work.tick = work.tick.or_else(|| self.tick_left());
         // A state that an edit has exited is owed no update, even if it is entered again.
         work.tick.iter_mut().for_each(|tick| tick.updates.retain(|&state| self.is_active(state)));
@@ -122,7 +124,8 @@ impl<D: Clone> Machine<D> {
         };
         let has_answers = !matches!(question, Question::Request(_)) && !matches!(decision, Decision::Delayed(_));
         let answers = if has_answers { self.past.answers.borrow().clone() } else { Vec::new() };
-        Some(Deciding { decision, question: Some(question), answers })
+        let findings = if has_answers { self.past.findings.borrow().clone() } else { Findings::default() };
+        Some(Deciding { decision, question: Some(question), answers, findings })
     }
 
     /// Keeps the rest of the work for later. The calls that were doing it see that it is owed, and return.
@@ -160,6 +163,7 @@ impl<D: Clone> Machine<D> {
         let (step, tick) = (self.fit_step(&std::mem::take(&mut work.step)), work.tick.take());
         self.depth.set(work.depth);
         self.set_cause(work.event.as_ref(), work.data.clone());
+        self.names_outcome.set(work.names_outcome && work.event.is_some());
         self.cursor.call.set(Call::None);
         tick.iter().for_each(|tick| self.reopen_tick(tick));
         // The decision stays owed while the step runs, for a snapshot or a pause to find.
@@ -168,7 +172,7 @@ impl<D: Clone> Machine<D> {
             if let Some(deciding) = self.take_owed().and_then(|work| work.deciding).filter(|_| self.decides()) {
                 self.decide_from(host, &deciding);
             }
-            if let Some((state, part)) = tick.as_ref().and_then(|tick| tick.updating) {
+            if let Some((state, part)) = tick.as_ref().and_then(|tick| tick.updating).filter(|&(_, part)| part > 0) {
                 self.update_from(host, state, part);
             }
         }
@@ -196,14 +200,15 @@ impl<D: Clone> Machine<D> {
             Some(Question::Transition(_, check) | Question::Request(check)) => check,
             _ => Check::default(),
         };
-        let event = self.event_name().map(|name| Event { name, data: self.data() });
+        let event = self.full_event_name().map(|name| Event { name, data: self.data() });
         let from = Some(deciding);
         match (deciding.decision, event) {
             (Decision::Send, Some(event)) => _ = self.send_from(host, event, from),
             (Decision::Internal(only), Some(event)) => self.offer_internal(host, &event, only, from),
             (Decision::Buffer(span), Some(event)) => _ = self.buffer(host, event, span, from),
-            (Decision::Buffered, Some(event)) => self.offer_buffered(host, &event, from),
-            (Decision::Automatic, _) => _ = self.take_automatic(host, from),
+            (Decision::Buffered, Some(event)) => _ = self.offer_buffered(host, &event, Decision::Buffered, from),
+            (Decision::Retry, Some(event)) => _ = self.retry_from(host, 0, event, from),
+            (Decision::Automatic, _) => _ = self.review(host, from),
             (Decision::Delayed(id), _) if self.is_active(self.chart[id].source) => self.fire_delayed(host, id, check),
             (Decision::Go(travel, target), _) => _ = self.travel_far(host, travel, target, check),
             (Decision::Pop(from), _) => _ = self.pop(host, from, check),

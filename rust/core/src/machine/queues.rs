@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::Machine;
+use super::entry::EntryData;
 use super::heading::Hidden;
 use super::pause::Interrupted;
 use super::unfinished::Unfinished;
@@ -47,7 +48,7 @@ pub struct Deferred<D> {
     pub(super) depth: u32,
 }
 
-/// An event that is offered again after each change of state.
+/// An event that is offered again whenever it may fare better.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Buffered<D> {
     /// What is offered.
@@ -78,6 +79,7 @@ pub(super) struct Queues<D> {
     pub(super) deferred: Queue<Deferred<D>>,
     pub(super) released: Queue<Deferred<D>>,
     pub(super) buffered: Queue<Buffered<D>>,
+    pub(super) entry_data: RefCell<EntryData<D>>,
     /// What a pause or a restore has left to do.
     pub(super) owed: RefCell<Option<Box<Unfinished<D>>>>,
     pub(super) hidden: RefCell<Option<Box<Hidden>>>,
@@ -96,6 +98,7 @@ impl<D> Default for Queues<D> {
             deferred: Queue::default(),
             released: Queue::default(),
             buffered: Queue::default(),
+            entry_data: RefCell::default(),
             owed: RefCell::default(),
             hidden: RefCell::default(),
             interrupted: RefCell::default(),

@@ -31,6 +31,9 @@ impl<D> Machine<D> {
                 takes(step).chain(step.tasks.iter().copied().filter(announces)).chain(last).collect()
             }
         };
+        if self.is_running() {
+            tasks.splice(..0, step.tasks.iter().copied().take_while(|task| matches!(task, Task::Cool(_))));
+        }
         let can_go_on = |task: &Task| match *task {
             Task::Enter(state) => has(active, state) && !tasks.iter().any(|task| task.exited().is_some()),
             Task::Exit(state) | Task::ExitSilently(state) => {

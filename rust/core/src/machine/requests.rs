@@ -79,7 +79,7 @@ impl<D: Clone> Machine<D> {
             if waiting.len() > 2 * crate::limits::WAITING {
                 return false;
             }
-            self.starts_and_stops.set(self.starts_and_stops.get() + 1);
+            self.starts_and_stops.set(self.starts_and_stops.get().saturating_add(1));
         }
         waiting.push_back(Waiting { request, from, serial, depth: self.depth.get() + 1 });
         true
@@ -144,12 +144,19 @@ impl<D: Clone> Machine<D> {
             Request::Go(travel, target, data) => {
                 self.resolve(host, from, target).is_some_and(|target| self.travel(host, travel, target, data))
             }
+            Request::Force(target, data) => {
+                self.resolve(host, from, target).map(|target| self.force(host, target, data)).is_some()
+            }
             Request::Pop => self.pop(host, from, Check::default()),
             Request::Revert(within) => {
                 self.resolve(host, from, within).is_some_and(|within| self.revert(host, within, Check::default()))
             }
             Request::Finish(success) => {
-                self.finish_state(from, success);
+                self.finish_state(from, success, "");
+                true
+            }
+            Request::FinishAs(name) => {
+                self.finish_state(from, true, &name);
                 true
             }
             Request::Send(event) => self.send_now(host, event),
@@ -195,6 +202,15 @@ impl<D: Clone> Machine<D> {
         }
     }
 
+    fn force(&self, host: &mut impl Host<D>, target: StateId, data: Option<D>) {
+        self.set_cause(None, data);
+        let mut plan = Plan::default();
+        self.plan_change(&mut plan, &[target]);
+        if !plan.is_empty() {
+            self.step(host, &plan, &[], Cause::Change);
+        }
+    }
+
     fn try_step(&self, host: &mut impl Host<D>, plan: &Plan, cause: Cause, decision: Decision, check: Check) -> bool {
         let allowed = self.may_step(host, plan, decision, check);
         if allowed {
@@ -214,8 +230,8 @@ impl<D: Clone> Machine<D> {
         self.try_step(host, &plan, Cause::Revert, Decision::Revert(within), check)
     }
 
-    /// Records a state's outcome, and raises the event that tells its transitions.
-    pub(super) fn finish_state(&self, state: StateId, success: bool) {
+    /// Records a state's outcome, and raises the event that tells its transitions. `name` is empty, or names a success.
+    pub(super) fn finish_state(&self, state: StateId, success: bool, name: &str) {
         if state == StateId::ROOT {
             return;
         }
@@ -226,7 +242,11 @@ impl<D: Clone> Machine<D> {
             self.raise(Event { name, data: None }, StateId::ROOT);
         } else {
             self.needs_cleanup.set(true);
-            self.raise(if success { "done" } else { "failed" }.into(), state);
+            let name = match name {
+                "" => if success { "done" } else { "failed" }.into(),
+                _ => smol_str::format_smolstr!("done.{name}"),
+            };
+            self.raise(Event { name, data: None }, state);
         }
     }
 }

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 use super::cursor::{Parts, Scoped};
+use super::entry::data_of;
 use super::pause::Interrupted;
 use super::plan::{Plan, States};
 use super::queues::{Deferred, Waiting};
 use super::replan::sorted;
 use super::unfinished::{Progress, Step, Task, Unfinished};
-use super::{Cause, Machine, Phase, Snapshot, TimerKind};
+use super::{Cause, EntryReason, Machine, Phase, Snapshot, TimerKind};
 use crate::{Host, Kind, Request, StateId};
 
 impl<D: Clone> Machine<D> {
@@ -68,6 +69,8 @@ impl<D: Clone> Machine<D> {
                 from,
             );
             self.queues.interrupted.take();
+            // The hooks may have drawn from the generator.
+            self.install_supplement(&snapshot);
         }
         self.install(&snapshot, &states);
         if let Some(work) = work {
@@ -111,18 +114,21 @@ impl<D: Clone> Machine<D> {
         let leaves = staying().chain(step.entries()).filter(|&state| self.chart[state].atomic);
         self.current.set(leaves.min().unwrap_or_default());
         for state in staying() {
+            let data = data_of(&self.queues.entry_data.borrow().active, state);
+            self.set_cause(None, data);
             match step.progress {
                 Progress::Action(end) if begun == Some(state) => {
-                    self.activate(state, self.now());
+                    self.activate(state, self.now(), EntryReason::Loaded);
                     self.run_blocks_before(host, &self.chart[state].on_entry, end);
                 }
                 Progress::Part(last) if begun == Some(state) => {
                     let _parts = Scoped::set(&self.cursor.parts, Parts::UpTo(last));
-                    self.enter_state(host, state, Progress::Fresh);
+                    self.enter_state(host, state, Progress::Fresh, EntryReason::Loaded);
                 }
-                _ => self.enter_state(host, state, Progress::Fresh),
+                _ => self.enter_state(host, state, Progress::Fresh, EntryReason::Loaded),
             }
         }
+        self.set_cause(None, None);
         // The save has its own record of the timers that these hooks set.
         self.cancel_timers(|timer| !matches!(timer.kind, TimerKind::Wake(_)));
 
@@ -166,6 +172,7 @@ impl<D: Clone> Machine<D> {
         self.phase.set(snapshot.phase);
         self.rows[0].active.set(self.is_running());
         self.accepting.set(self.is_running());
+        self.install_supplement(snapshot);
     }
 
     /// The snapshot's active states, with initial states wherever they fall short of a legal configuration.
@@ -192,7 +199,7 @@ impl<D: Clone> Machine<D> {
             let saved = snapshot.active.binary_search_by_key(&state, |&(state, _)| state);
             let since = saved.map_or(snapshot.now, |index| snapshot.active[index].1);
             if !self.is_active(state) {
-                self.activate(state, since);
+                self.activate(state, since, EntryReason::Loaded);
             } else if let Some(visit) = self.active.borrow_mut().iter_mut().find(|visit| visit.state == state) {
                 visit.since = since;
             }
@@ -209,8 +216,8 @@ impl<D: Clone> Machine<D> {
         });
         self.clock.last_id.set(snapshot.last_timer_id);
         self.stalled.set(snapshot.stalled);
-        self.poll_once.set(self.is_running() && (self.chart.has_automatic || self.chart[current].kind == Kind::Final));
         self.install_agenda(snapshot);
+        self.poll_once.set(self.is_running() && (self.has_reviews() || self.chart[current].kind == Kind::Final));
     }
 
     fn install_agenda(&self, snapshot: &Snapshot<D>) {
@@ -245,7 +252,8 @@ impl<D: Clone> Machine<D> {
         }
         let waiting = queues.waiting.borrow();
         let starts_and_stops = waiting.iter().filter(|waiting| waiting.request.is_start_or_stop());
-        self.starts_and_stops.set(starts_and_stops.clone().count() as u32 + u32::from(self.expects_start.get()));
+        let count = starts_and_stops.clone().count() + usize::from(self.expects_start.get());
+        self.starts_and_stops.set(count.try_into().unwrap_or(u16::MAX));
         if let Some(last) = starts_and_stops.last() {
             self.accepting.set(matches!(last.request, Request::Start));
         }

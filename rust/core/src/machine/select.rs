@@ -3,51 +3,55 @@
 use smallvec::SmallVec;
 
 use super::Machine;
-use super::cursor::{Call, Cursor, Job, Parts, Scoped};
-use super::pause::Interrupted;
+use super::cursor::{Call, Job};
+use super::findings::Findings;
+use super::preview::Preview;
 use super::unfinished::{Answer, Check, Deciding, Decision, Progress, Question};
 use crate::chart::Descriptor;
-use crate::{Event, Host, StateId, Time, TransitionId};
-
-/// What an event would do.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Preview {
-    pub(super) transitions: SmallVec<[TransitionId; 4]>,
-    /// The first state whose handler consumed it.
-    pub consumed_by: Option<StateId>,
-    /// The first state that holds it, if nothing else takes it.
-    pub deferred_by: Option<StateId>,
-    /// For each transition, the first leaf that reached it, which is what the standard orders them by.
-    leaves: SmallVec<[StateId; 8]>,
-}
-
-impl Preview {
-    /// The transitions that would fire, in order.
-    pub fn transitions(&self) -> &[TransitionId] {
-        &self.transitions
-    }
-
-    #[inline]
-    pub(super) fn is_taken(&self) -> bool {
-        self.consumed_by.is_some() || !self.transitions.is_empty()
-    }
-}
+use crate::{Chart, Event, Host, StateId, Time, TransitionId};
 
 pub(super) enum Stimulus<'a, D> {
     Automatic,
-    Event { event: &'a Event<D>, descriptor: Descriptor, only: StateId },
+    /// `shown` is what handlers are given, if they are asked.
+    Event {
+        shown: Option<&'a Event<D>>,
+        descriptor: Descriptor,
+        only: StateId,
+    },
 }
 
 impl<'a, D> Stimulus<'a, D> {
     #[inline]
     pub(super) fn event(machine: &Machine<D>, event: &'a Event<D>, only: StateId) -> Self {
-        Self::Event { event, descriptor: machine.chart.descriptors.narrowest(&event.name), only }
+        Self::named(machine, &event.name, Some(event), only)
     }
+
+    #[inline]
+    pub(super) fn named(machine: &Machine<D>, name: &str, shown: Option<&'a Event<D>>, only: StateId) -> Self {
+        Self::Event { shown, descriptor: machine.chart.descriptors.narrowest(name), only }
+    }
+
+    /// Whether it is what a transition of an active state is waiting for.
+    pub(super) fn reaches(&self, chart: &Chart, id: TransitionId) -> bool {
+        chart.is_enabled(id)
+            && match *self {
+                Self::Automatic => chart[id].is_automatic(),
+                Self::Event { descriptor, only, .. } => {
+                    (only == StateId::ROOT || only == chart[id].source)
+                        && chart.descriptors.matches(&chart[id].descriptors, descriptor)
+                }
+            }
+    }
+}
+
+/// Whether two transitions that exit states inside these would exit a common one.
+pub(super) fn overlap(chart: &Chart, a: Option<StateId>, b: Option<StateId>) -> bool {
+    a.zip(b).is_some_and(|(a, b)| chart.covers(a, b) || chart.covers(b, a))
 }
 
 /// How far a stimulus got on its way up from the leaves of a state.
 #[derive(Clone, Copy, Default)]
-struct Reach {
+pub(super) struct Reach {
     /// The first leaf for which nothing has answered.
     open: Option<StateId>,
     /// A transition was chosen, so no handler further up is asked.
@@ -64,33 +68,6 @@ impl Reach {
 }
 
 impl<D: Clone> Machine<D> {
-    /// Works out what an event would do, asking `host` as if it had been sent, but changes nothing.
-    pub fn preview(&self, host: &mut impl Host<D>, event: &Event<D>) -> Preview {
-        let mut choice = Preview::default();
-        if !self.is_running() {
-            return choice;
-        }
-        // It may be asked from inside a hook, whose place in the work has to outlast it.
-        let is_outermost = self.queues.interrupted.borrow().is_none();
-        if is_outermost {
-            self.queues.interrupted.replace(Some(Interrupted::Work(self.capture_work())));
-        }
-        let _busy = self.occupy();
-        let _scopes = (Scoped::set(&self.job, Job::None), Scoped::set(&self.replaying, true));
-        let (cursor, answers) = (Cursor::default(), self.past.answers.take());
-        cursor.parts.set(Parts::Uncounted);
-        self.cursor.exchange(&cursor);
-        let cause = (self.event.replace(Some(event.name.clone())), self.data.replace(event.data.clone()));
-        self.select(host, &Stimulus::event(self, event, StateId::ROOT), Decision::Send, None, &mut choice);
-        self.set_cause(cause.0.as_ref(), cause.1);
-        self.cursor.exchange(&cursor);
-        self.past.answers.replace(answers);
-        if is_outermost {
-            self.queues.interrupted.take();
-        }
-        choice
-    }
-
     /// Asks the active states, or with `from` those that had not answered.
     #[inline(always)]
     pub(super) fn select(
@@ -103,20 +80,44 @@ impl<D: Clone> Machine<D> {
     ) {
         self.job.set(Job::Deciding(decision));
         match from {
+            _ if self.chart.has_extras => self.select_ranked(host, stimulus, from, choice),
             None => self.walk(stimulus, choice, &mut |state, below| self.ask(host, stimulus, state, below, None)),
-            Some(from) => self.select_from(host, stimulus, from, choice),
+            Some(from) => self.select_plain_from(host, stimulus, from, choice),
         }
         self.job.set(Job::None);
     }
 
     #[cold]
-    fn select_from(&self, host: &mut impl Host<D>, stimulus: &Stimulus<D>, from: &Deciding, choice: &mut Preview) {
-        let chart = &*self.chart;
+    fn select_plain_from<H: Host<D>>(
+        &self,
+        host: &mut H,
+        stimulus: &Stimulus<D>,
+        from: &Deciding,
+        choice: &mut Preview,
+    ) {
         let asked = match from.question {
+            // A ranked choice asks in another order, so one from before the chart lost its extras starts over.
+            _ if from.findings.turn.is_none() && from.findings != Findings::default() => None,
             Some(Question::Handler(state, _)) => Some(state),
-            Some(Question::Transition(id, _)) => Some(chart[id].source),
+            Some(Question::Transition(id, _)) => Some(self.chart[id].source),
             Some(Question::Request(_)) | None => None,
         };
+        let ask = |host: &mut H, state, below, open| self.ask(host, stimulus, state, below, open);
+        self.select_from(host, stimulus, from, asked, choice, ask);
+    }
+
+    /// Goes on with a walk that had got as far as the state `asked`.
+    #[cold]
+    pub(super) fn select_from<H: Host<D>>(
+        &self,
+        host: &mut H,
+        stimulus: &Stimulus<D>,
+        from: &Deciding,
+        asked: Option<StateId>,
+        choice: &mut Preview,
+        mut ask: impl FnMut(&mut H, StateId, Reach, Option<Question>) -> Option<Answer>,
+    ) {
+        let chart = &*self.chart;
         let turn = |state: StateId| (chart[state].last, std::cmp::Reverse(state));
         let has_answered = |state| asked.is_some_and(|asked| turn(state) < turn(asked));
         let answers: rustc_hash::FxHashMap<_, _> = from.answers.iter().copied().collect();
@@ -136,20 +137,20 @@ impl<D: Clone> Machine<D> {
                 let may_handle = Some(state) != asked && below.reaches_handler(state) && host.has_handler(state);
                 is_over &= !may_handle
                     && !matches(&chart[state].deferred_descriptors)
-                    && !chart.transitions_of(state).any(|id| matches(&chart[id].descriptors));
+                    && !chart.transitions_of(state).any(|id| stimulus.reaches(chart, id));
                 None
             });
         }
         self.walk(stimulus, choice, &mut |state, below| match () {
             () if has_answered(state) => answer_of(state),
             () if is_over => (Some(state) == asked).then_some(Answer::Consumes),
-            () => self.ask(host, stimulus, state, below, from.question.filter(|_| Some(state) == asked)),
+            () => ask(host, state, below, from.question.filter(|_| Some(state) == asked)),
         });
     }
 
     /// Puts the stimulus to each state that it reaches, innermost first, and gathers the answers in `choice`.
     #[inline(always)]
-    fn walk(
+    pub(super) fn walk(
         &self,
         stimulus: &Stimulus<D>,
         choice: &mut Preview,
@@ -215,7 +216,7 @@ impl<D: Clone> Machine<D> {
         Reach { open: None, chosen, stopped: !chosen }
     }
 
-    /// What one state does about the stimulus. `from` is the question that it was last asked and did not answer.
+    /// What one state of a chart with no extras does about the stimulus.
     #[inline(always)]
     fn ask(
         &self,
@@ -231,27 +232,55 @@ impl<D: Clone> Machine<D> {
             Some(Question::Transition(first, check)) if id == first => Some((id, check)),
             _ => Some((id, Check::default())),
         });
-        let found = match *stimulus {
-            Stimulus::Automatic if !chart[state].has_automatic => None,
-            Stimulus::Automatic => {
-                transitions.find(|&(id, check)| chart[id].is_automatic() && self.is_ready(host, id, check))
+        self.ask_state(
+            host,
+            stimulus,
+            state,
+            below,
+            from,
+            #[inline(always)]
+            |host| {
+                let found = match *stimulus {
+                    Stimulus::Automatic => {
+                        transitions.find(|&(id, check)| chart[id].is_automatic() && self.is_ready(host, id, check))
+                    }
+                    Stimulus::Event { descriptor, .. } => transitions.find(|&(id, check)| {
+                        chart.descriptors.matches(&chart[id].descriptors, descriptor)
+                            && self.holds(host, id, check)
+                            && (chart[id].waits || self.gates_allow_transition(host, id, check))
+                    }),
+                };
+                found.map(|(id, _)| id)
+            },
+        )
+    }
+
+    /// Asks a state's handler, then has `choose` pick among its transitions, and last sees whether it defers.
+    /// `from` is the question that it was last asked and did not answer.
+    #[inline(always)]
+    pub(super) fn ask_state<H: Host<D>>(
+        &self,
+        host: &mut H,
+        stimulus: &Stimulus<D>,
+        state: StateId,
+        below: Reach,
+        from: Option<Question>,
+        choose: impl FnOnce(&mut H) -> Option<TransitionId>,
+    ) -> Option<Answer> {
+        let chart = &*self.chart;
+        match *stimulus {
+            Stimulus::Automatic if !chart[state].has_automatic => return None,
+            Stimulus::Event { shown: Some(event), .. }
+                if below.reaches_handler(state) && self.is_consumed(host, state, event, from) =>
+            {
+                return Some(Answer::Consumes);
             }
-            Stimulus::Event { event, descriptor, .. } => {
-                if below.reaches_handler(state) && self.is_consumed(host, state, event, from) {
-                    return Some(Answer::Consumes);
-                }
-                let found = transitions.find(|&(id, check)| {
-                    chart.descriptors.matches(&chart[id].descriptors, descriptor)
-                        && self.holds(host, id, check)
-                        && (chart[id].delay > Time::ZERO || self.gates_allow_transition(host, id, check))
-                });
-                if found.is_none() && chart.descriptors.matches(&chart[state].deferred_descriptors, descriptor) {
-                    return Some(Answer::Defers);
-                }
-                found
-            }
-        };
-        found.map(|(id, _)| Answer::Fires(id))
+            _ => {}
+        }
+        choose(host).map(Answer::Fires).or_else(|| {
+            let Stimulus::Event { descriptor, .. } = *stimulus else { return None };
+            chart.descriptors.matches(&chart[state].deferred_descriptors, descriptor).then_some(Answer::Defers)
+        })
     }
 
     #[inline(always)]
@@ -267,17 +296,19 @@ impl<D: Clone> Machine<D> {
         is_consumed
     }
 
+    /// The state inside which a chosen transition exits anything. One that only starts its delay exits nothing yet.
+    pub(super) fn domain_now(&self, id: TransitionId) -> Option<StateId> {
+        let is_postponed = !self.chart[id].is_automatic() && self.chosen_delay(id) > Time::ZERO;
+        if is_postponed { None } else { self.domain_of(id) }
+    }
+
     /// Of two transitions that would exit a common state, keeps the inner one, or else the earlier one.
     fn remove_conflicts(&self, choice: &mut Preview) {
         let chart = &*self.chart;
         let mut kept = SmallVec::<[(TransitionId, Option<StateId>); 8]>::new();
         for &id in &choice.transitions {
-            // A transition that only starts its delay exits nothing yet.
-            let postponed = chart[id].delay > Time::ZERO && !chart[id].is_automatic();
-            let domain = if postponed { None } else { self.domain_of(id) };
-            let conflicts = |other: Option<StateId>| {
-                domain.zip(other).is_some_and(|(a, b)| chart.covers(a, b) || chart.covers(b, a))
-            };
+            let domain = self.domain_now(id);
+            let conflicts = |other: Option<StateId>| overlap(chart, domain, other);
             let inside = |other: TransitionId| chart.contains(chart[other].source, chart[id].source);
             if kept.iter().all(|&(other, domain)| !conflicts(domain) || inside(other)) {
                 kept.retain(|&mut (_, domain)| !conflicts(domain));

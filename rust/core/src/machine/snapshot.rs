@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::pause::Interrupted;
 use super::plan::States;
 use super::queues::{Buffered, Deferred, Internal, Waiting};
+use super::supplement::Supplement;
 use super::unfinished::{Position, Unfinished};
 use super::{Frame, Machine, Memory, Phase, Timer, TimerKind};
 use crate::{Chart, Kind, Request, StateId, Time, TransitionId};
@@ -13,7 +14,8 @@ use crate::{Chart, Kind, Request, StateId, Time, TransitionId};
 /// A machine at one moment. It refers to states by index, so it suits the chart that it was taken from;
 /// [`remap`](Self::remap) fits it to another.
 ///
-/// To store one, use [`Saved`](super::Saved). A snapshot's own serde form leaves out its unfinished work.
+/// To store one, use [`Saved`](super::Saved). A snapshot's own serde form leaves out its unfinished work,
+/// cooldowns, generator and entry data.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Snapshot<D = ()> {
@@ -52,6 +54,8 @@ pub struct Snapshot<D = ()> {
     pub stalled: bool,
     #[serde(skip, default = "Option::default")]
     pub(super) unfinished: Option<Box<Unfinished<D>>>,
+    #[serde(skip, default = "Option::default")]
+    pub(super) supplement: Option<Box<Supplement<D>>>,
 }
 
 impl<D> Default for Snapshot<D> {
@@ -74,6 +78,7 @@ impl<D> Default for Snapshot<D> {
             waiting: Vec::new(),
             stalled: false,
             unfinished: None,
+            supplement: None,
         }
     }
 }
@@ -181,6 +186,7 @@ impl<D: Clone> Machine<D> {
             waiting: waiting.map(copy).collect(),
             stalled: self.stalled.get(),
             unfinished,
+            supplement: self.supplement(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::cursor::Call;
 use super::queues::remove_where;
 use super::unfinished::Progress;
-use super::{Machine, Outcome, Visit};
+use super::{EntryReason, Machine, Outcome, Visit};
 use crate::{Host, Kind, StateId, TransitionId};
 
 impl<D: Clone> Machine<D> {
@@ -13,14 +13,6 @@ impl<D: Clone> Machine<D> {
         if self.needs_cleanup.get() {
             self.discard_abandoned_frames();
             self.offer_buffered_again();
-        }
-    }
-
-    #[inline(never)]
-    fn offer_buffered_again(&self) {
-        for buffered in self.queues.buffered.borrow_mut().iter_mut() {
-            buffered.offered = false;
-            self.pending.set(true);
         }
     }
 
@@ -78,6 +70,9 @@ impl<D: Clone> Machine<D> {
         if self.needs_cleanup.get() {
             self.clean_up_after(state);
         }
+        if self.has_supplement.get() {
+            self.drop_entry_data(state);
+        }
     }
 
     #[inline(never)]
@@ -92,7 +87,7 @@ impl<D: Clone> Machine<D> {
     }
 
     #[inline(always)]
-    pub(super) fn enter_state(&self, host: &mut impl Host<D>, state: StateId, from: Progress) {
+    pub(super) fn enter_state(&self, host: &mut impl Host<D>, state: StateId, from: Progress, reason: EntryReason) {
         let compiled = &self.chart[state];
         if from == Progress::Fresh {
             let (row, parent) = (&self.rows[state.index()], &self.rows[compiled.parent.index()]);
@@ -100,7 +95,10 @@ impl<D: Clone> Machine<D> {
             if parent.child.get() != state {
                 parent.previous_child.set(parent.child.replace(state));
             }
-            self.activate(state, self.now());
+            self.activate(state, self.now(), reason);
+            if self.data.borrow().is_some() {
+                self.keep_entry_data(state);
+            }
         }
         self.run_blocks(host, &compiled.on_entry, Call::EntryAction, from);
         self.cursor.hook(Call::Enter, from, || host.enter(self, state));
@@ -116,10 +114,10 @@ impl<D: Clone> Machine<D> {
     }
 
     #[inline(always)]
-    pub(super) fn activate(&self, state: StateId, since: crate::Time) {
+    pub(super) fn activate(&self, state: StateId, since: crate::Time, reason: EntryReason) {
         self.rows[state.index()].active.set(true);
         self.entries.set(self.entries.get() + 1);
-        let visit = Visit { state, since, serial: self.entries.get() };
+        let visit = Visit { state, reason, since, serial: self.entries.get() };
         let mut active = self.active.borrow_mut();
         if active.last().is_none_or(|last| last.state < state) {
             active.push(visit);
@@ -132,11 +130,11 @@ impl<D: Clone> Machine<D> {
     pub(super) fn reach_final(&self, state: StateId) {
         let mut parent = self.chart[state].parent;
         if self.chart[parent].kind != Kind::Parallel {
-            self.finish_state(parent, true);
+            self.finish_state(parent, true, &self.chart[state].name);
             parent = self.chart[parent].parent;
         }
         while self.chart[parent].kind == Kind::Parallel && self.is_complete(parent) {
-            self.finish_state(parent, true);
+            self.finish_state(parent, true, "");
             // The standard's algorithm looks no further up than the grandparent.
             if self.chart.dialect() == crate::Dialect::Scxml {
                 break;

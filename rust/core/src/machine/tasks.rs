@@ -5,7 +5,7 @@
 use super::cursor::{Call, Job};
 use super::plan::Plan;
 use super::unfinished::{Check, Decision, Progress, Step, Task};
-use super::{Cause, Machine, Pause, Phase};
+use super::{Cause, EntryReason, Machine, Pause, Phase};
 use crate::{Chart, Host, Kind, StateId, TransitionId};
 
 /// The items, which are in document order, from `region` on. Most steps have one region, so that is most often all.
@@ -72,7 +72,7 @@ impl<D: Clone> Machine<D> {
             self.previous.set(from);
             self.current.set(to);
         }
-        self.enter_state(host, to, Progress::Fresh);
+        self.enter_state(host, to, Progress::Fresh, EntryReason::New);
         if self.pause.get() == Some(Pause::AfterEntry) {
             return self.pause_swap(from, to, Task::EndEntries);
         }
@@ -117,11 +117,13 @@ impl<D: Clone> Machine<D> {
         plan.exits.iter().chain(&plan.entries).for_each(|&state| host.approaching(state));
         self.record_history(&plan.exits);
         let (chart, mut tasks) = (&*self.chart, self.tasks.borrow_mut());
+        tasks.extend(via.iter().filter(|&&id| chart[id].extras().has_cooldown()).map(|&id| Task::Cool(id)));
         tasks.extend(plan.exits.iter().rev().map(|&state| Task::Exit(state)));
         tasks.extend(via.iter().map(|&id| Task::Take(id)));
         if plan.domains.is_empty() {
             via.first().inspect(|&&id| self.record(cause, chart[id].source, StateId::ROOT));
             tasks.extend(self.is_in_final().then_some(Task::LeaveFinal));
+            self.unsettle_buffered();
             return self.unsettle();
         }
         tasks.push(Task::BeginEntries);
@@ -167,10 +169,11 @@ impl<D: Clone> Machine<D> {
         match task {
             Task::Exit(state) => self.exit_state(host, state, progress),
             Task::ExitSilently(state) => self.exit_silently(host, state, progress),
+            Task::Cool(id) => self.start_cooldown(host, id),
             Task::Take(id) => self.take(host, id, progress),
             Task::BeginEntries => self.name_current_leaf(),
             Task::Enter(state) => {
-                self.enter_state(host, state, progress);
+                self.enter_or_return(host, state, progress);
                 if self.chart[state].kind == Kind::Final {
                     self.reach_final(state);
                 }
@@ -180,6 +183,9 @@ impl<D: Clone> Machine<D> {
                 self.run_block(host, &self.chart[state].initial_actions, Call::EntryAction, progress);
             }
             Task::EndEntries => {
+                if self.is_returning() {
+                    self.end_return();
+                }
                 self.moved();
                 if self.is_in_final() {
                     self.tasks.borrow_mut().push(Task::LeaveFinal);

@@ -3,10 +3,22 @@
 use super::Machine;
 use super::cursor::{Activity, Call, Scoped};
 use super::unfinished::{Progress, Tick, TickStage};
-use crate::{Fault, Host, StateId, Time, limits};
+use crate::{Fault, Host, Kind, StateId, Time, limits};
+
+/// What a tick that was set aside knows of the states that were active when it was taken up again.
+pub(super) struct OwedUpdates {
+    /// Those that it has yet to update, in document order.
+    states: Vec<StateId>,
+    /// How many entries there had been.
+    entries: u64,
+}
 
 impl<D: Clone> Machine<D> {
     /// One tick: due timers, each at its own time, then automatic guards, then [`Host::update`].
+    ///
+    /// Each place in the chart gets one update. A state that is entered in the tick is updated in it, unless it replaces
+    /// one that has been, or lies inside one that does.
+    ///
     /// False, and nothing changes, if `seconds` is negative or not finite, or would take the clock to [`Time::LATEST`].
     /// The last is also a [`Fault::ClockLimit`].
     pub fn advance(&self, host: &mut impl Host<D>, seconds: f64) -> bool {
@@ -28,14 +40,14 @@ impl<D: Clone> Machine<D> {
             || self.next_due.get() <= until
             || until >= Time::LATEST
             || !self.decides()
-            || host.polls() && self.chart.has_automatic
+            || host.polls() && self.has_reviews()
         {
             return self.tick_in_full(host, span, delta);
         }
         let _busy = Scoped::set(&self.activity, Activity::Tick(TickStage::Updates));
-        let entries = self.open_tick(delta);
+        self.open_tick(delta);
         self.now.set(until);
-        self.visit_active(host, entries, |host, state| self.update(host, state, delta, Progress::Fresh));
+        self.visit_active(host, 0, |host, state| self.update(host, state, delta, Progress::Fresh));
     }
 
     /// A quicker [`tick`](Self::tick), for a caller that knows it has nothing to do but update one active state: the
@@ -48,16 +60,73 @@ impl<D: Clone> Machine<D> {
         self.delta.set(delta);
         self.update(host, state, delta, Progress::Fresh);
         if self.pending.get() {
-            self.run_to_completion(host);
+            self.finish_tick_alone(host);
         }
     }
 
-    /// Returns how many entries came before the tick.
+    /// What the update asked for may enter states whose places have yet to be updated.
+    #[inline(never)]
+    fn finish_tick_alone(&self, host: &mut impl Host<D>) {
+        let entries = self.entries.get();
+        self.activity.set(Activity::Tick(TickStage::Updates));
+        self.entries_before_update.set(entries);
+        self.run_to_completion(host);
+        if self.entries.get() != entries {
+            self.update_the_rest(host);
+        }
+    }
+
     #[inline]
-    fn open_tick(&self, delta: f64) -> u64 {
+    fn open_tick(&self, delta: f64) {
         self.delta.set(delta);
-        self.entries_before_tick.set(self.entries.get());
-        self.entries.get()
+        self.entries_before_update.set(self.entries.get());
+    }
+
+    /// Visits the active states from the one at `index` on, and those that `hook` leads to in places still to come.
+    #[inline]
+    pub(super) fn visit_active<H: Host<D>>(
+        &self,
+        host: &mut H,
+        mut index: usize,
+        mut hook: impl FnMut(&mut H, StateId),
+    ) {
+        while let Some(visit) = self.visit_at(index) {
+            index += 1;
+            if self.suspended.get() {
+                return;
+            }
+            hook(host, visit.state);
+            if self.pending.get() {
+                let entries = self.entries.get();
+                self.run_to_completion(host);
+                // A pause keeps the rest of a tick for later, but has no way to keep the caller's own hook.
+                if self.owes.get() && self.activity.get() != Activity::Working {
+                    return;
+                }
+                index = self.move_past(visit.state, entries);
+            }
+        }
+    }
+
+    /// The last state, in document order, whose place has had its turn, if `visited` had its own after this many entries.
+    fn last_passed(&self, visited: StateId, entries: u64) -> StateId {
+        let chart = &*self.chart;
+        let was_left = |&state: &StateId| self.visit_of(state).is_none_or(|visit| visit.serial > entries);
+        let path = std::iter::once(visited).chain(chart.ancestors(visited)).filter(|&state| state != StateId::ROOT);
+        path.filter(was_left).last().map_or(visited, |left| {
+            // A region is a place of its own. Any other state shares one with its siblings.
+            let parent = chart[left].parent;
+            chart[if chart[parent].kind == Kind::Parallel { left } else { parent }].last
+        })
+    }
+
+    /// Gives the index of the active state whose turn comes after [that](Self::last_passed).
+    #[inline(never)]
+    fn move_past(&self, visited: StateId, entries: u64) -> usize {
+        let passed = self.last_passed(visited, entries);
+        self.cursor.updated.set(passed);
+        self.entries_before_update.set(self.entries.get());
+        self.active.borrow().partition_point(|visit| visit.state <= passed)
     }
 
     #[inline(always)]
@@ -103,9 +172,14 @@ impl<D: Clone> Machine<D> {
         if stage <= TickStage::Poll && !self.owes.get() {
             self.poll(host);
         }
+        self.update_the_rest(host);
+    }
+
+    fn update_the_rest(&self, host: &mut impl Host<D>) {
         if self.decides() && !self.owes.get() {
             let delta = self.delta.get();
-            self.visit_active(host, self.entries_before_tick.get(), |host, state| {
+            let next = self.move_past(self.cursor.updated.get(), self.entries_before_update.get());
+            self.visit_active(host, next, |host, state| {
                 if self.is_owed_update(state) {
                     self.update(host, state, delta, Progress::Fresh);
                 }
@@ -142,7 +216,7 @@ impl<D: Clone> Machine<D> {
 
     #[inline]
     fn poll(&self, host: &mut impl Host<D>) {
-        let polls = self.poll_once.get() || self.chart.has_automatic && host.polls();
+        let polls = self.poll_once.get() || self.has_reviews() && host.polls();
         if self.poll_once.take() && self.is_running() {
             self.activity.set(Activity::Tick(TickStage::Poll));
             // A save of version 1 that was made on the way into a final state has yet to finish.
@@ -151,39 +225,41 @@ impl<D: Clone> Machine<D> {
         }
         self.activity.set(Activity::Tick(TickStage::Updates));
         if polls && self.decides() && !self.stalled.get() && !self.suspended.get() && !self.owes.get() {
-            self.take_automatic(host, None);
+            self.review(host, None);
             self.run_to_completion(host);
         }
     }
 
-    /// False for a state that a tick which was taken up again has updated already, or has entered.
+    /// False for a state that a tick which was taken up again has updated already, wherever an edit has moved it.
     #[inline]
     fn is_owed_update(&self, state: StateId) -> bool {
-        self.clock.owed_updates.borrow().as_ref().is_none_or(|owed| owed.binary_search(&state).is_ok())
+        self.clock.owed_updates.borrow().as_ref().is_none_or(|owed| {
+            owed.states.binary_search(&state).is_ok() || self.visit_of(state).is_some_and(|it| it.serial > owed.entries)
+        })
     }
 
     /// What is left of the tick under way, if anything is.
     pub(super) fn tick_left(&self) -> Option<Tick> {
-        let (cursor, before) = (&self.cursor, self.entries_before_tick.get());
-        let (stage, updates) = match self.activity.get() {
+        let (chart, cursor) = (&*self.chart, &self.cursor);
+        let (stage, passed) = match self.activity.get() {
             Activity::Idle | Activity::Working => return None,
-            Activity::UpdatingOne => (TickStage::Updates, Vec::new()),
-            Activity::Tick(stage) => {
-                let active = self.active.borrow();
-                let ahead = active.iter().filter(|visit| visit.serial <= before && visit.state > cursor.updated.get());
-                (stage, ahead.map(|visit| visit.state).filter(|&state| self.is_owed_update(state)).collect())
-            }
+            Activity::UpdatingOne => (TickStage::Updates, cursor.updated.get()),
+            Activity::Tick(stage) => (stage, self.last_passed(cursor.updated.get(), self.entries_before_update.get())),
         };
         let is_updating = stage == TickStage::Updates && cursor.call.get() == Call::Update && cursor.part.get() > 0;
+        let has_later_region = |outer: StateId| chart[outer].kind == Kind::Parallel && chart[outer].last > passed;
+        let has_places = !chart[passed].atomic || chart.ancestors(passed).any(has_later_region);
+        let knows_place = passed != StateId::ROOT || self.clock.owed_updates.borrow().is_none();
         let has_time = stage <= TickStage::Timers;
-        (stage < TickStage::Updates || is_updating || !updates.is_empty()).then(|| Tick {
+        (stage < TickStage::Updates || is_updating || has_places).then(|| Tick {
             stage,
             left: if has_time { self.clock.tick_end.get() - self.now() } else { Time::ZERO },
             // JSON has no other numbers.
             delta: Some(self.delta.get()).filter(|delta| delta.is_finite()).unwrap_or_default(),
             timers_fired: if has_time { self.clock.fired.get() } else { 0 },
-            updating: is_updating.then(|| (cursor.updated.get(), cursor.part.get())),
-            updates,
+            updating: (stage == TickStage::Updates && knows_place)
+                .then(|| (passed, if is_updating { cursor.part.get() } else { 0 })),
+            updates: self.active().filter(|&state| state > passed && self.is_owed_update(state)).collect(),
         })
     }
 
@@ -191,10 +267,14 @@ impl<D: Clone> Machine<D> {
     pub(super) fn reopen_tick(&self, tick: &Tick) {
         self.activity.set(Activity::Tick(tick.stage));
         self.open_tick(tick.delta);
-        self.cursor.updated.set(StateId::ROOT);
+        let passed = tick.updating.filter(|_| tick.stage == TickStage::Updates).map(|(state, _)| state);
+        self.cursor.updated.set(passed.unwrap_or_default());
         self.clock.tick_end.set((self.now() + tick.left).min(Time::LATEST));
         self.clock.fired.set(tick.timers_fired);
-        self.clock.owed_updates.replace(Some(tick.updates.clone()));
+        let has_begun = tick.stage == TickStage::Updates && passed != Some(StateId::ROOT);
+        // If an edit has removed the state that marked its place, only the list says what is left.
+        let entries = if passed.is_some() { self.entries.get() } else { u64::MAX };
+        self.clock.owed_updates.replace(has_begun.then(|| OwedUpdates { states: tick.updates.clone(), entries }));
     }
 
     /// Finishes an update whose parts up to `part` are over.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
+use super::findings::Findings;
 use crate::{StateId, Time, TransitionId, Travel};
 
 /// In the order in which it is taken up: the step, the decision, the queues, and the tick.
@@ -15,13 +16,16 @@ pub(super) struct Unfinished<D> {
     /// The truth, where a snapshot shows what the step is heading for.
     pub(super) position: Option<Position>,
     pub(super) deciding: Option<Deciding>,
-    /// Whether automatic transitions are due a look.
+    /// Whether automatic transitions and buffered events are due a look.
     pub(super) review: bool,
     pub(super) tick: Option<Tick>,
     /// The steps so far that each caused the next.
     pub(super) depth: u32,
     /// The name of the event being processed.
     pub(super) event: Option<SmolStr>,
+    /// Whether that is a `done` with the name of an outcome added.
+    #[serde(skip)]
+    pub(super) names_outcome: bool,
     /// The data of the event or request being processed.
     pub(super) data: Option<D>,
 }
@@ -67,6 +71,8 @@ pub(super) enum Task {
     Finish,
     /// Tells the host so.
     Finished,
+    /// Starts a transition's cooldown.
+    Cool(TransitionId),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,6 +102,8 @@ pub(super) struct Deciding {
     pub(super) question: Option<Question>,
     /// What states of other regions have answered, other than "nothing".
     pub(super) answers: Vec<(StateId, Answer)>,
+    #[serde(skip)]
+    pub(super) findings: Findings,
 }
 
 /// What is being decided. An event's name and data are those being processed.
@@ -120,6 +128,8 @@ pub(super) enum Decision {
     Pop(StateId),
     /// Whether they let this state go back to its previous child.
     Revert(StateId),
+    /// Whether a transition takes an event from the buffer that these states have turned down before.
+    Retry,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -161,7 +171,7 @@ pub(super) struct Tick {
     pub(super) left: Time,
     pub(super) delta: f64,
     pub(super) timers_fired: u32,
-    /// The state whose update has begun, and the part of it.
+    /// The state whose update has begun, and the part of it. With part 0, the last state whose place has had its update.
     pub(super) updating: Option<(StateId, u8)>,
     /// The states whose updates have not, in document order.
     pub(super) updates: Vec<StateId>,
@@ -217,9 +227,9 @@ impl<D> Unfinished<D> {
     }
 
     pub(super) fn map_data<E>(self, convert: impl FnOnce(&str, D) -> Option<E>) -> Unfinished<E> {
-        let Self { step, position, deciding, review, tick, depth, event, data } = self;
+        let Self { step, position, deciding, review, tick, depth, event, names_outcome, data } = self;
         let data = data.and_then(|data| convert(event.as_deref().unwrap_or_default(), data));
-        Unfinished { step, position, deciding, review, tick, depth, event, data }
+        Unfinished { step, position, deciding, review, tick, depth, event, names_outcome, data }
     }
 
     /// The states and transitions that it refers to.
@@ -274,6 +284,7 @@ impl Task {
             Self::Exit(id) => Self::Exit(state(id)?),
             Self::ExitSilently(id) => Self::ExitSilently(state(id)?),
             Self::Take(id) => Self::Take(transition(id)?),
+            Self::Cool(id) => Self::Cool(transition(id)?),
             Self::Enter(id) => Self::Enter(state(id)?),
             Self::Initial(id) => Self::Initial(state(id)?),
             Self::Changed { region, from } => {
@@ -311,7 +322,8 @@ impl Deciding {
             let answer = if let Answer::Fires(id) = answer { Answer::Fires(transition(id)?) } else { answer };
             Some((state(asked)?, answer))
         });
-        Some(Self { decision, question, answers: answers.collect() })
+        let answers = answers.collect();
+        Some(Self { decision, question, answers, findings: self.findings.renumbered(state, transition) })
     }
 }
 

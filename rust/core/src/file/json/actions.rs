@@ -41,7 +41,7 @@ impl<'a> Reader<'_, 'a> {
             "action" => Action::Call { name: self.name(subject, &what)?, data },
             "raise" => Action::Raise { event: self.name(subject, &what)?, data },
             "send" => Action::Send {
-                delay: self.delay(&object),
+                delay: self.amount(&object, "delay", "a number of seconds"),
                 id: object.get("id").and_then(|id| self.name(id, "\"id\"")),
                 event: self.name(subject, &what)?,
                 data,

@@ -1,13 +1,15 @@
 //! The JSON form of a chart.
 
 mod actions;
+mod extras;
 mod value;
 
 use super::Source;
-use crate::{DataDef, Definition, Expr, Kind, Mode, StateDef, TransitionDef};
+use crate::{DataDef, Definition, Expr, Extras, Kind, Mode, StateDef, TransitionDef};
+use extras::{STATE_EXTRAS, TRANSITION_EXTRAS};
 use value::{Json, Object, items};
 
-const VERSION: f64 = 1.0;
+const VERSIONS: [f64; 2] = [1.0, 2.0];
 const CHART_KEYS: &[&str] = &["version", "data", "initial", "states", "transitions", "comment", "$schema"];
 const STATE_KEYS: &[&str] =
     &["kind", "initial", "on_enter", "on_exit", "deferred_events", "transitions", "states", "comment"];
@@ -20,9 +22,9 @@ const KINDS: [(&str, Kind); 5] = [
     ("deep_history", Kind::DeepHistory),
 ];
 
-pub(super) fn read(source: &mut Source<'_>, definition: &mut Definition) {
+pub(super) fn read(source: &mut Source<'_>, definition: &mut Definition, extras: &mut Extras) {
     match serde_json::from_str(source.text) {
-        Ok(chart) => Reader { source }.chart(chart, definition),
+        Ok(chart) => Reader { source, extras, is_version_1: false, states: 0, transitions: 0 }.chart(chart, definition),
         Err(error) => {
             let advice = "Check the commas and quotes: JSON allows no comments, and no comma before a closing bracket.";
             source.report(error.line() as u32, format!("the file is not valid JSON: {error}. {advice}"));
@@ -32,20 +34,26 @@ pub(super) fn read(source: &mut Source<'_>, definition: &mut Definition) {
 
 struct Reader<'s, 'a> {
     source: &'s mut Source<'a>,
+    extras: &'s mut Extras,
+    is_version_1: bool,
+    /// How many have been read. They are read in the order in which the compiler numbers them.
+    states: u16,
+    transitions: u32,
 }
 
 impl<'a> Reader<'_, 'a> {
     fn chart(&mut self, chart: Json<'a>, definition: &mut Definition) {
         let line = self.source.line_of(chart);
         let Some(object) = self.source.entries(chart, "a chart") else { return };
-        match (object.get("version"), self.source.field::<f64>(&object, "version", "the number 1")) {
-            (None, _) => self.source.report(line, "the chart has no version. Add \"version\": 1 at the top."),
-            (Some(value), Some(version)) if version != VERSION => {
-                let advice = if version > VERSION { "Update the addon." } else { "Write \"version\": 1." };
-                let message = format!("the chart has version {version}, and only version 1 can be read. {advice}");
+        match (object.get("version"), self.source.field::<f64>(&object, "version", "the number 1 or 2")) {
+            (None, _) => self.source.report(line, "the chart has no version. Add \"version\": 2 at the top."),
+            (Some(value), Some(version)) if !VERSIONS.contains(&version) => {
+                let advice = if version > VERSIONS[1] { "Update the addon." } else { "Write \"version\": 2." };
+                let message =
+                    format!("the chart has version {version}, and only versions 1 and 2 can be read. {advice}");
                 return self.source.report(self.source.line_of(value), message);
             }
-            _ => {}
+            (_, version) => self.is_version_1 = version == Some(1.0),
         }
         self.source.check_keys(&object, "a chart", CHART_KEYS);
         if let Some(data) = object.get("data").and_then(|data| self.source.entries(data, "\"data\"")) {
@@ -72,7 +80,8 @@ impl<'a> Reader<'_, 'a> {
 
     fn state(&mut self, entry: value::Entry<'a>, level: usize) -> StateDef {
         let object = self.source.entries(entry.value, &format!("the state \"{}\"", entry.key)).unwrap_or_default();
-        self.source.check_keys(&object, "a state", STATE_KEYS);
+        self.check_keys(&object, "a state", STATE_KEYS, STATE_EXTRAS);
+        self.state_extras(&object);
         let mut blocks = |key| Vec::from_iter(Some(self.actions(object.get(key), 0)).filter(|block| !block.is_empty()));
         StateDef {
             name: entry.key.trim().into(),
@@ -96,13 +105,14 @@ impl<'a> Reader<'_, 'a> {
 
     fn transition(&mut self, value: Json<'a>) -> Option<TransitionDef> {
         let object = self.source.entries(value, "a transition")?;
-        self.source.check_keys(&object, "a transition", TRANSITION_KEYS);
-        let reenter = self.source.field(&object, "reenter", "true or false").unwrap_or(false);
+        self.check_keys(&object, "a transition", TRANSITION_KEYS, TRANSITION_EXTRAS);
+        self.transition_extras(&object);
+        let reenter = self.flag(&object, "reenter").unwrap_or(false);
         Some(TransitionDef {
             events: self.names(&object, "event"),
             targets: self.names(&object, "target"),
             guard: self.expression(&object, "guard"),
-            delay: self.delay(&object),
+            delay: self.amount(&object, "delay", "a number of seconds"),
             mode: if reenter { Mode::Reenter } else { Mode::Keep },
             actions: self.actions(object.get("actions"), 0),
             line: self.source.line_of(value),
@@ -133,13 +143,18 @@ impl<'a> Reader<'_, 'a> {
         Expr { text: value.get().replace('\r', ""), line: self.source.line_of(value) }
     }
 
-    fn delay(&mut self, object: &Object<'a>) -> f64 {
-        let delay = self.source.field(object, "delay", "a number of seconds").unwrap_or(0.0);
-        if let Some(value) = object.get("delay").filter(|_| delay < 0.0) {
-            let message = format!("the delay is {delay}. Use a number of seconds that is 0 or more.");
+    fn flag(&mut self, object: &Object<'a>, key: &str) -> Option<bool> {
+        self.source.field(object, key, "true or false")
+    }
+
+    /// A number that is 0 or more, and 0 by default.
+    fn amount(&mut self, object: &Object<'a>, key: &str, shape: &str) -> f64 {
+        let amount = self.source.field(object, key, shape).unwrap_or(0.0);
+        if let Some(value) = object.get(key).filter(|_| amount < 0.0) {
+            let message = format!("the {key} is {amount}. Use {shape} that is 0 or more.");
             self.source.report(self.source.line_of(value), message);
         }
-        f64::max(delay, 0.0)
+        f64::max(amount, 0.0)
     }
 }
 

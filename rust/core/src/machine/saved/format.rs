@@ -5,13 +5,16 @@ use std::marker::PhantomData;
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{SaveError, Saved, Signature};
+use crate::machine::findings::Findings;
+use crate::machine::supplement::Supplement;
 use crate::machine::unfinished::Unfinished;
 use crate::{Snapshot, StateId, Time, TransitionId, limits};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename = "Saved")]
 pub(super) struct Fields<D> {
     pub(super) version: u32,
@@ -20,8 +23,48 @@ pub(super) struct Fields<D> {
     pub(super) states: Vec<(StateId, String)>,
     pub(super) transitions: Vec<(TransitionId, Signature)>,
     pub(super) snapshot: Snapshot<D>,
-    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    #[serde(default = "Option::default")]
     pub(super) unfinished: Option<SavedWork<D>>,
+    #[serde(default = "Option::default")]
+    pub(super) supplement: Option<Box<SavedSupplement<D>>>,
+}
+
+/// What version 3 adds: a snapshot's supplement, and what the serde form of version 2 leaves out of unfinished work.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedSupplement<D> {
+    kept: Supplement<D>,
+    findings: Findings,
+    names_outcome: bool,
+}
+
+impl<D> SavedSupplement<D> {
+    pub(super) fn take_from(snapshot: &mut Snapshot<D>) -> Option<Box<Self>> {
+        let names_outcome = snapshot.unfinished.as_mut().is_some_and(|work| std::mem::take(&mut work.names_outcome));
+        let deciding = snapshot.unfinished.as_mut().and_then(|work| work.deciding.as_mut());
+        let findings = deciding.map(|deciding| std::mem::take(&mut deciding.findings)).unwrap_or_default();
+        let kept = snapshot.supplement.take();
+        (kept.is_some() || names_outcome || findings != Findings::default())
+            .then(|| Box::new(Self { kept: kept.map(|kept| *kept).unwrap_or_default(), findings, names_outcome }))
+    }
+
+    /// Checks what fitting the snapshot to a chart does not put right.
+    pub(super) fn put_in(self, snapshot: &mut Snapshot<D>, version: u32) -> Result<(), SaveError> {
+        let require = |holds: bool, damage| if holds { Ok(()) } else { Err(SaveError::Damaged(damage)) };
+        let Supplement { cooldowns, entry_data, .. } = &self.kept;
+        require(version >= 3, "it has cooldowns, a generator or entry data, which its version cannot")?;
+        require(cooldowns.is_sorted_by(|a, b| a.0 < b.0), "its cooldowns are out of order")?;
+        require(cooldowns.iter().all(|&(_, end)| end <= snapshot.now + Time::LATEST), "a cooldown is out of range")?;
+        require(entry_data.pushed.len() <= snapshot.stack.len(), "it has entry data for a push that it lacks")?;
+        require(entry_data.lists().all(|list| list.is_sorted_by(|a, b| a.0 < b.0)), "its entry data is out of order")?;
+        if let Some(work) = &mut snapshot.unfinished {
+            work.names_outcome = self.names_outcome;
+            if let Some(deciding) = &mut work.deciding {
+                deciding.findings = self.findings;
+            }
+        }
+        snapshot.supplement = self.kept.boxed();
+        Ok(())
+    }
 }
 
 /// Unfinished work, with what the serde forms of version 1 leave out of the queues.
@@ -75,10 +118,32 @@ impl<D> SavedWork<D> {
     }
 }
 
+// A save has just the fields of its version, so that the release which brought that version in can read it.
+impl<D: Serialize> Serialize for Fields<D> {
+    fn serialize<W: Serializer>(&self, writer: W) -> Result<W::Ok, W::Error> {
+        let has_supplement = self.version >= 3 || self.supplement.is_some();
+        let has_unfinished = self.version >= 2 || self.unfinished.is_some();
+        let mut fields =
+            writer.serialize_struct("Saved", 5 + usize::from(has_unfinished) + usize::from(has_supplement))?;
+        fields.serialize_field("version", &self.version)?;
+        fields.serialize_field("chart", &self.chart)?;
+        fields.serialize_field("states", &self.states)?;
+        fields.serialize_field("transitions", &self.transitions)?;
+        fields.serialize_field("snapshot", &self.snapshot)?;
+        if has_unfinished {
+            fields.serialize_field("unfinished", &self.unfinished)?;
+        }
+        if has_supplement {
+            fields.serialize_field("supplement", &self.supplement)?;
+        }
+        fields.end()
+    }
+}
+
 // Written out because a format with no field names, such as postcard, has only the version to tell it where a save ends.
 impl<'de, D: Deserialize<'de>> Deserialize<'de> for Saved<D> {
     fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Self, R::Error> {
-        const NAMES: &[&str] = &["version", "chart", "states", "transitions", "snapshot", "unfinished"];
+        const NAMES: &[&str] = &["version", "chart", "states", "transitions", "snapshot", "unfinished", "supplement"];
         reader.deserialize_struct("Saved", NAMES, FieldsVisitor(PhantomData)).map(Self)
     }
 }
@@ -105,7 +170,8 @@ impl<'de, D: Deserialize<'de>> Visitor<'de> for FieldsVisitor<D> {
             states: items.next_element()?.ok_or_else(|| missing("states"))?,
             transitions: items.next_element()?.ok_or_else(|| missing("transitions"))?,
             snapshot: items.next_element()?.ok_or_else(|| missing("snapshot"))?,
-            unfinished: if version == 2 { items.next_element()?.flatten() } else { None },
+            unfinished: if matches!(version, 2 | 3) { items.next_element()?.flatten() } else { None },
+            supplement: if version == 3 { items.next_element()?.flatten() } else { None },
         })
     }
 }

@@ -3,7 +3,23 @@
 use crate::{Buffered, Deferred, Delivery, Event, Internal, Request, Snapshot, Timer, TimerKind, Waiting};
 
 impl<D> Snapshot<D> {
-    /// Converts the data of every event and request. `convert` is also given the event's name, if there is one.
+    /// Whether it holds the data of any event, request or entry.
+    pub fn has_data(&self) -> bool {
+        let timed = self.timers.iter().filter_map(|timer| match &timer.kind {
+            TimerKind::Delayed(_, event) | TimerKind::Delivery(Delivery { event, .. }) => Some(event),
+            TimerKind::Hold(_) | TimerKind::Wake(_) => None,
+        });
+        let mut events = timed
+            .chain(self.internal.iter().map(|internal| &internal.event))
+            .chain(self.deferred.iter().map(|held| &held.event))
+            .chain(self.buffered.iter().map(|buffered| &buffered.event));
+        events.any(|event| event.data.is_some())
+            || self.waiting.iter().any(|waiting| waiting.request.has_data())
+            || self.unfinished.as_ref().is_some_and(|work| work.data.is_some())
+            || self.supplement.as_ref().is_some_and(|more| more.entry_data.has_data())
+    }
+
+    /// Converts the data of every event, request and entry. `convert` is also given the event's name, if there is one.
     pub fn map_data<E>(self, mut convert: impl FnMut(&str, D) -> Option<E>) -> Snapshot<E> {
         let convert = &mut convert;
         let timers = self.timers.into_iter().map(|Timer { due, id, owner, kind, depth }| {
@@ -38,6 +54,7 @@ impl<D> Snapshot<D> {
                     depth,
                 })
                 .collect(),
+            supplement: self.supplement.and_then(|more| more.map_data(|data| convert("", data))),
             unfinished: self.unfinished.map(|work| Box::new(work.map_data(convert))),
             phase: self.phase,
             now: self.now,
@@ -67,11 +84,23 @@ impl<D> Delivery<D> {
 }
 
 impl<D> Request<D> {
+    fn has_data(&self) -> bool {
+        match self {
+            Self::Go(_, _, data) | Self::Force(_, data) => data.is_some(),
+            Self::Send(event) | Self::Buffer(event, _) | Self::Schedule(_, _, Delivery { event, .. }) => {
+                event.data.is_some()
+            }
+            Self::Start | Self::Stop | Self::Pop | Self::Revert(_) | Self::Finish(_) | Self::FinishAs(_) => false,
+        }
+    }
+
     fn map<E>(self, convert: &mut impl FnMut(&str, D) -> Option<E>) -> Request<E> {
         match self {
             Self::Start => Request::Start,
             Self::Stop => Request::Stop,
             Self::Go(travel, target, data) => Request::Go(travel, target, data.and_then(|data| convert("", data))),
+            Self::Force(target, data) => Request::Force(target, data.and_then(|data| convert("", data))),
+            Self::FinishAs(name) => Request::FinishAs(name),
             Self::Pop => Request::Pop,
             Self::Revert(within) => Request::Revert(within),
             Self::Finish(success) => Request::Finish(success),

@@ -8,13 +8,14 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use self::format::{Fields, SavedWork};
+use self::format::{Fields, SavedSupplement, SavedWork};
 use self::matching::locate;
 use super::{Phase, Snapshot, Timer, TimerKind};
 use crate::{Chart, Request, StateId, Target, Time, TransitionId, limits};
 
-/// Version 2 added unfinished work. A save with none is written as version 1, which earlier releases read.
-const VERSION: u32 = 2;
+/// Version 2 added unfinished work, and version 3 cooldowns, the generator and entry data. A save is written as the
+/// earliest version that holds all of it, which earlier releases read.
+const VERSION: u32 = 3;
 /// How many states are named even if the snapshot has nothing on them, to tell an updated chart from a foreign one.
 const WITNESSES: usize = 8;
 
@@ -73,6 +74,7 @@ impl<D> Saved<D> {
         });
         let mut ids: Vec<_> = timed.chain(snapshot.latched.iter().copied()).collect();
         ids.extend(snapshot.unfinished.iter().flat_map(|work| work.mentions().1));
+        ids.extend(snapshot.supplement.iter().flat_map(|more| &more.cooldowns).map(|&(id, _)| id));
         ids.sort_unstable();
         ids.dedup();
         let mut named = snapshot.mentioned_states();
@@ -89,14 +91,16 @@ impl<D> Saved<D> {
             let twins = twins(chart, source, &targets, &events).take_while(|&twin| twin != id).count();
             (id, Signature { source, targets, events, twins })
         };
+        let supplement = SavedSupplement::take_from(&mut snapshot);
         let unfinished = SavedWork::take_from(&mut snapshot);
         Self(Fields {
-            version: if unfinished.is_some() { VERSION } else { 1 },
+            version: if supplement.is_some() { 3 } else { 1 + u32::from(unfinished.is_some()) },
             chart: chart.fingerprint(),
             states: named.into_iter().filter(|&state| state != StateId::ROOT).map(name).collect(),
             transitions: ids.into_iter().map(signature).collect(),
             snapshot,
             unfinished,
+            supplement,
         })
     }
 
@@ -124,6 +128,9 @@ impl<D> Fields<D> {
         }
         if let Some(work) = self.unfinished.take() {
             work.put_in(&mut self.snapshot, self.version)?;
+        }
+        if let Some(supplement) = self.supplement.take() {
+            supplement.put_in(&mut self.snapshot, self.version)?;
         }
         self.check()?;
         let is_same_chart = self.chart == chart.fingerprint();
@@ -216,9 +223,13 @@ impl<D> Snapshot<D> {
         states.extend(self.internal.iter().map(|internal| internal.only));
         states.extend(self.deferred.iter().map(|held| held.by));
         states.extend(self.unfinished.iter().flat_map(|work| work.mentions().0));
+        states.extend(self.supplement.iter().flat_map(|more| more.mentioned_states()));
         for waiting in &self.waiting {
             states.push(waiting.from);
-            if let Request::Go(_, Target::Id(state), _) | Request::Revert(Target::Id(state)) = waiting.request {
+            if let Request::Go(_, Target::Id(state), _)
+            | Request::Force(Target::Id(state), _)
+            | Request::Revert(Target::Id(state)) = waiting.request
+            {
                 states.push(state);
             }
         }
