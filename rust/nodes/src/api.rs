@@ -70,6 +70,17 @@ pub trait MachineApi: sealed::Sealed {
         enter(self.id(), |host| host.travel(StateId::ROOT, Travel::Change, StateName::Type(S::state_type()), None))
     }
 
+    /// As [`change_state`](Self::change_state), and no state can veto it.
+    fn force_state_change(&self, state: impl Into<Message>) -> bool {
+        let Message(Event { name, data }) = state.into();
+        enter(self.id(), |host| host.force(StateId::ROOT, StateName::Text(&name), data))
+    }
+
+    /// Whether [`change_state`](Self::change_state) would succeed. It changes nothing.
+    fn can_change_state_to(&self, state: &str) -> bool {
+        enter(self.id(), |host| host.can_change_to(StateName::Text(state)))
+    }
+
     /// Exits a state and enters it again.
     fn restart_state(&self, state: impl Into<Message>) -> bool {
         travel(self, Travel::Restart, state.into())
@@ -105,9 +116,14 @@ pub trait MachineApi: sealed::Sealed {
         enter(self.id(), |host| host.core().cancel(id as u64))
     }
 
-    /// Offers an event now, and after each change of state until it is handled or `seconds` have passed.
+    /// Offers an event now, and again whenever it might be taken, until it is or `seconds` have passed.
     fn buffer_event(&self, seconds: f64, event: impl Into<Message>) -> bool {
         enter(self.id(), |host| host.buffer(seconds, event.into().0))
+    }
+
+    /// Forgets a buffered event, or with `None`, all of them.
+    fn clear_buffered_events(&self, event: Option<&str>) {
+        enter(self.id(), |host| host.core().clear_buffered(event));
     }
 
     /// Sends an event to another machine, or to the machines directly under a node, with this agent as its sender.
@@ -139,6 +155,16 @@ pub trait MachineApi: sealed::Sealed {
     /// Every active leaf.
     fn active_leaves(&self) -> Vec<StringName> {
         read(self.id(), |host| host.active_leaves())
+    }
+
+    /// The pushed states, oldest first.
+    fn pushed_states(&self) -> Vec<StringName> {
+        read(self.id(), |host| host.pushed_states())
+    }
+
+    /// The event being processed, or an empty name.
+    fn processed_event(&self) -> StringName {
+        read(self.id(), |host| host.processed_event())
     }
 
     /// Whether a state is active.

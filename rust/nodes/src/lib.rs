@@ -12,6 +12,7 @@ mod engine;
 
 mod schedule;
 
+mod animation;
 mod expression;
 
 mod board;
@@ -39,7 +40,7 @@ pub use behavior::{
 pub use board::{Blackboard, StateBlackboard};
 pub use engine::{State, StateMachine, StateTransition};
 pub use save::Save;
-pub use state_machine_core::Outcome;
+pub use state_machine_core::{EntryReason, Outcome};
 
 /// All that a file of Rust states needs.
 pub mod prelude {

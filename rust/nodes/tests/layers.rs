@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: &[&[&str]] = &[
     &["engine"],
     &["schedule"],
-    &["expression"],
+    &["expression", "animation"],
     &["board"],
     &["behavior"],
     &["chart"],

@@ -229,8 +229,12 @@ func _words(transition: Dictionary) -> Array[Array]:
 		words.append([", ".join(transition.events), Style.Ink.PLAIN])
 	if transition.guard:
 		words.append(["[%s]" % transition.guard, Style.Ink.GUARD])
-	if transition.delay != 0.0:
+	if transition.delay_expression:
+		words.append(["after (%s)" % transition.delay_expression, Style.Ink.DELAY])
+	elif transition.delay != 0.0:
 		words.append(["after %s s" % String.num(transition.delay, 4).trim_suffix(".0"), Style.Ink.DELAY])
+	for setting: String in transition.settings:
+		words.append([setting, Style.Ink.DELAY])
 	if not transition.actions.is_empty():
 		words.append(["/ " + ", ".join(transition.actions), Style.Ink.DIM])
 	if words.is_empty() and not transition.has("call"):

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use godot::prelude::*;
-use state_machine_core::{Outcome, Request, StateId, Target, Travel};
+use state_machine_core::{EntryReason, Outcome, Request, StateId, Target, Travel};
 
 use super::next::Destination;
 use super::registry::StateType;
@@ -77,6 +77,26 @@ impl<'a, A: Agent> Context<'a, A> {
         self.port.core().data().map(|data| data.value).unwrap_or_default().try_to_relaxed().ok()
     }
 
+    /// The data that this state was entered with, if that is a `T`. It comes back with a pop, and is saved.
+    pub fn entry_data<T: FromGodot>(&self) -> Option<T> {
+        self.port.core().entry_data(self.state)?.value.try_to_relaxed().ok()
+    }
+
+    /// Whether this state was entered anew, by a pop or by a load.
+    pub fn entry_reason(&self) -> EntryReason {
+        self.port.core().entry_reason(self.state)
+    }
+
+    /// The name of the event being processed.
+    pub fn processed_event(&self) -> Option<String> {
+        self.port.core().full_event_name().map(String::from)
+    }
+
+    /// A number from 0 up to but not including 1, from the machine's generator, which is part of a save.
+    pub fn random(&self) -> f64 {
+        crate::expression::fraction(self.port.random())
+    }
+
     /// The agent of the machine that sent the event being processed.
     pub fn event_sender(&self) -> Option<Gd<Node>> {
         cast::node(self.port.core().data()?.sender?)
@@ -112,6 +132,11 @@ impl<'a, A: Agent> Context<'a, A> {
         self.port.listen(self.state, signal, event.into());
     }
 
+    /// Reports success when a signal is emitted, unless this state has exited by then.
+    pub fn finish_state_on(&self, signal: Signal) {
+        self.port.finish_on(self.state, signal);
+    }
+
     /// Asks for a change from a hook that returns nothing, such as `enter`.
     #[inline]
     pub fn request(&self, next: Next<A>) {
@@ -126,8 +151,8 @@ impl<'a, A: Agent> Context<'a, A> {
         match next {
             Next::Stay => {}
             Next::Go(route) => match route.destination {
-                Destination::Type(kind) => port.go(state, route.travel, StateName::Type(kind), route.data),
-                Destination::Name(name) => port.go(state, route.travel, StateName::Text(&name), route.data),
+                Destination::Type(kind) => port.go(state, route.how, StateName::Type(kind), route.data),
+                Destination::Name(name) => port.go(state, route.how, StateName::Text(&name), route.data),
             },
             Next::Restart => port.submit(state, Request::Go(Travel::Restart, Target::Id(state), None)),
             Next::Pop => port.submit(state, Request::Pop),

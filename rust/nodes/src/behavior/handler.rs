@@ -22,6 +22,7 @@ pub(crate) struct Handler {
     /// Where the node or else the Rust value is in memory.
     address: Cell<usize>,
     state: StateId,
+    holds_machines: bool,
     rust_hooks: Cell<Hooks>,
     script_hooks: Cell<Hooks>,
     /// The script's hooks that have been reported as having the wrong parameters.
@@ -47,14 +48,29 @@ fn report_panic(port: &dyn Port, state: StateId) {
 /// Giving it code, and taking that away.
 impl Handler {
     /// It has no hooks until it is given code.
-    pub(crate) fn new(state: StateId, node: Option<NodeId>) -> Self {
+    pub(crate) fn new(state: StateId, node: Option<NodeId>, holds_machines: bool) -> Self {
         let (rust_hooks, script_hooks, reported) = Default::default();
-        Self { rust: OnceCell::new(), node, address: Cell::new(0), state, rust_hooks, script_hooks, reported }
+        Self {
+            rust: OnceCell::new(),
+            node,
+            address: Cell::new(0),
+            state,
+            holds_machines,
+            rust_hooks,
+            script_hooks,
+            reported,
+        }
     }
 
     #[inline]
     pub(crate) fn node(&self) -> Option<InstanceId> {
         self.node.map(NodeId::id)
+    }
+
+    /// Whether there are machines under its node.
+    #[inline]
+    pub(crate) fn holds_machines(&self) -> bool {
+        self.holds_machines
     }
 
     #[inline]

@@ -20,7 +20,7 @@ pub(crate) use hook::{Hook, Hooks};
 pub use message::Message;
 pub(crate) use message::Payload;
 pub use next::{Next, Route};
-pub(crate) use port::{Core, Part, Port, StateName};
+pub(crate) use port::{Core, Move, Part, Port, StateName};
 pub use registry::Registered;
 pub(crate) use scripts::ScriptHooks;
 pub use states::{Blueprint, States, Transition};

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use state_machine_core::Travel;
 
 use super::registry::StateType;
-use super::{Agent, Payload, Registered};
+use super::{Agent, Move, Payload, Registered};
 
 /// What is to happen once a hook is over.
 #[must_use = "return it from the hook, or pass it to `Context::request`"]
@@ -31,7 +31,7 @@ pub enum Next<A> {
 
 /// Where [`Next::Go`] leads, and with what data.
 pub struct Route<A> {
-    pub(super) travel: Travel,
+    pub(super) how: Move,
     pub(super) destination: Destination,
     pub(super) data: Option<Payload>,
     agent: PhantomData<fn(A)>,
@@ -46,22 +46,32 @@ impl<A: Agent> Next<A> {
     /// Changes to a Rust state of the same agent.
     #[inline]
     pub fn to<S: Registered<A>>() -> Self {
-        Self::go(Travel::Change, Destination::Type(S::state_type()))
+        Self::go(Move::Travel(Travel::Change), Destination::Type(S::state_type()))
     }
 
     /// Changes to the nearest state of this name, such as a scripted one.
     pub fn to_named(name: &str) -> Self {
-        Self::go(Travel::Change, Destination::Name(name.into()))
+        Self::go(Move::Travel(Travel::Change), Destination::Name(name.into()))
+    }
+
+    /// As [`to`](Self::to), and no state can veto it.
+    pub fn force<S: Registered<A>>() -> Self {
+        Self::go(Move::Force, Destination::Type(S::state_type()))
+    }
+
+    /// As [`to_named`](Self::to_named), and no state can veto it.
+    pub fn force_named(name: &str) -> Self {
+        Self::go(Move::Force, Destination::Name(name.into()))
     }
 
     /// Interrupts with a Rust state, until [`Next::Pop`].
     pub fn push<S: Registered<A>>() -> Self {
-        Self::go(Travel::Push, Destination::Type(S::state_type()))
+        Self::go(Move::Travel(Travel::Push), Destination::Type(S::state_type()))
     }
 
     /// Interrupts with the nearest state of this name.
     pub fn push_named(name: &str) -> Self {
-        Self::go(Travel::Push, Destination::Name(name.into()))
+        Self::go(Move::Travel(Travel::Push), Destination::Name(name.into()))
     }
 
     /// Gives a change or a push data, which the states that it enters see as their event data.
@@ -73,7 +83,7 @@ impl<A: Agent> Next<A> {
     }
 
     #[inline]
-    fn go(travel: Travel, destination: Destination) -> Self {
-        Self::Go(Route { travel, destination, data: None, agent: PhantomData })
+    fn go(how: Move, destination: Destination) -> Self {
+        Self::Go(Route { how, destination, data: None, agent: PhantomData })
     }
 }

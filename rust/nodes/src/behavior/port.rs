@@ -29,15 +29,24 @@ impl StateName<'_> {
     }
 }
 
+/// A way of going to a state.
+#[derive(Clone, Copy)]
+pub(crate) enum Move {
+    Travel(Travel),
+    /// A change that no state can veto.
+    Force,
+}
+
 /// A piece of one call from the interpreter. A save that is made in one piece goes on with the next when it is loaded.
 #[derive(Clone, Copy)]
 pub(crate) enum Part {
-    /// Stopping the nested machine at this index.
+    /// Stopping the nested machine at this index, or offering it an event.
     Stop(usize),
+    Animation,
     Rust,
     Script,
     Signal,
-    /// Starting the nested machine at this index, or telling the outer one.
+    /// Starting or ticking the nested machine at this index, or telling the outer one.
     Start(usize),
 }
 
@@ -58,6 +67,7 @@ impl Part {
     fn number(self) -> u8 {
         match self {
             Self::Stop(index) => 1 + index.min(99) as u8,
+            Self::Animation => 105,
             Self::Rust => 110,
             Self::Script => 120,
             Self::Signal => 130,
@@ -76,12 +86,16 @@ pub(crate) trait Port {
     fn script_hooks(&self) -> &ScriptHooks;
     fn is_in(&self, from: StateId, name: StateName) -> bool;
 
-    fn go(&self, from: StateId, travel: Travel, name: StateName, data: Option<Payload>);
+    fn go(&self, from: StateId, how: Move, name: StateName, data: Option<Payload>);
     fn submit(&self, from: StateId, request: Request<Payload>);
     /// Sends an event after `seconds`, unless `owner` has exited by then.
     fn send_later(&self, owner: StateId, seconds: f64, event: Event<Payload>);
     /// Turns a signal into an event until the state exits.
     fn listen(&self, state: StateId, signal: Signal, event: SmolStr);
+    /// Finishes the state when a signal is emitted, unless it has exited.
+    fn finish_on(&self, state: StateId, signal: Signal);
+    /// The next number of the machine's generator.
+    fn random(&self) -> u64;
     /// A Rust state has only the default for a hook, and need not be called or woken for it again.
     fn forget_rust_hook(&self, state: StateId, hook: Hook);
     /// Runs `code`, and only then the requests that it makes of other machines.

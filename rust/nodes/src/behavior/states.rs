@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use state_machine_core::{Kind, StateDef, StateId, TransitionDef};
+use state_machine_core::{Expr, Kind, StateDef, StateExtras, StateId, TransitionDef, TransitionExtras};
 
 use super::registry::StateType;
 use super::{Agent, Context, Port, Registered};
@@ -19,8 +19,9 @@ pub(crate) trait TransitionCode: Send + Sync {
 pub(crate) struct PlannedState {
     /// Without its children and transitions.
     pub(crate) definition: StateDef,
+    pub(crate) extras: StateExtras,
     pub(crate) rust: Option<&'static StateType>,
-    pub(crate) transitions: Vec<(TransitionDef, Arc<dyn TransitionCode>)>,
+    pub(crate) transitions: Vec<(TransitionDef, TransitionExtras, Arc<dyn TransitionCode>)>,
     pub(crate) children: Vec<Self>,
 }
 
@@ -107,6 +108,18 @@ impl<A: Agent> States<A> {
         self
     }
 
+    /// Has the machine's `state_animator` play an animation when the state is entered.
+    pub fn animation(mut self, name: &str) -> Self {
+        self.last().extras.animation = name.into();
+        self
+    }
+
+    /// Makes the end of the state's [`animation`](Self::animation) report success.
+    pub fn finish_with_animation(mut self) -> Self {
+        self.last().extras.finish_with_animation = true;
+        self
+    }
+
     /// Adds a transition from the state to `S`, on an event.
     pub fn on<S: Registered<A>>(self, event: &str) -> Self {
         self.transition(Transition::to::<S>().on(event))
@@ -114,13 +127,13 @@ impl<A: Agent> States<A> {
 
     /// Adds a transition from the state.
     pub fn transition(mut self, transition: Transition<A>) -> Self {
-        self.last().transitions.push((transition.definition, Arc::new(transition.code)));
+        self.last().transitions.push((transition.definition, transition.extras, Arc::new(transition.code)));
         self
     }
 
     /// Adds a transition that applies in any state of this level.
     pub fn any_state(mut self, transition: Transition<A>) -> Self {
-        self.parent.transitions.push((transition.definition, Arc::new(transition.code)));
+        self.parent.transitions.push((transition.definition, transition.extras, Arc::new(transition.code)));
         self
     }
 
@@ -154,7 +167,7 @@ fn collect_names(state: &PlannedState, names: &mut Vec<(&'static str, String)>) 
 
 /// A transition to a type is written with the type's name, which its state may not have kept.
 fn retarget(state: &mut PlannedState, names: &[(&str, String)]) {
-    for target in state.transitions.iter_mut().flat_map(|(definition, _)| &mut definition.targets) {
+    for target in state.transitions.iter_mut().flat_map(|(definition, ..)| &mut definition.targets) {
         if let (false, Some((_, name))) =
             (names.iter().any(|(_, name)| name == target), names.iter().find(|(kind, _)| kind == target))
         {
@@ -175,6 +188,7 @@ struct Code<A: Agent> {
 #[must_use]
 pub struct Transition<A: Agent> {
     definition: TransitionDef,
+    extras: TransitionExtras,
     code: Code<A>,
 }
 
@@ -191,7 +205,11 @@ impl<A: Agent> Transition<A> {
 
     /// With no target: only its action runs.
     pub fn stay() -> Self {
-        Self { definition: TransitionDef::default(), code: Code { guard: None, action: None } }
+        Self {
+            definition: TransitionDef::default(),
+            extras: TransitionExtras::default(),
+            code: Code { guard: None, action: None },
+        }
     }
 
     /// Makes it wait for an event.
@@ -218,6 +236,60 @@ impl<A: Agent> Transition<A> {
     /// Makes it exit its source, and enter an active target again.
     pub fn reenter(self) -> Self {
         Self { definition: self.definition.reenter(), ..self }
+    }
+
+    /// Whether it is there at all.
+    pub fn enabled(mut self, enabled: bool) -> Self {
+        self.extras.enabled = enabled;
+        self
+    }
+
+    /// Makes it win over transitions of a lower priority, wherever they are. The default is 0.
+    pub fn priority(mut self, priority: f64) -> Self {
+        self.extras.priority = priority;
+        self
+    }
+
+    /// Keeps states from vetoing it.
+    pub fn force(mut self) -> Self {
+        self.extras.force = true;
+        self
+    }
+
+    /// Keeps it from firing again for this many seconds.
+    pub fn cooldown(mut self, seconds: f64) -> Self {
+        self.extras.cooldown = seconds;
+        self
+    }
+
+    /// Has it drawn by weight from the transitions of its source and priority that could fire.
+    pub fn weight(mut self, weight: f64) -> Self {
+        self.extras.weight = weight;
+        self
+    }
+
+    /// Takes its delay from an expression, which is read when the delay starts.
+    pub fn delay_expression(mut self, expression: &str) -> Self {
+        self.extras.delay_expression = Some(Expr { text: expression.into(), line: 0 });
+        self
+    }
+
+    /// Takes its cooldown from an expression, which is read when it fires.
+    pub fn cooldown_expression(mut self, expression: &str) -> Self {
+        self.extras.cooldown_expression = Some(Expr { text: expression.into(), line: 0 });
+        self
+    }
+
+    /// Takes its priority from an expression, which is read at each choice.
+    pub fn priority_expression(mut self, expression: &str) -> Self {
+        self.extras.priority_expression = Some(Expr { text: expression.into(), line: 0 });
+        self
+    }
+
+    /// Takes its weight from an expression, which is read at each choice.
+    pub fn weight_expression(mut self, expression: &str) -> Self {
+        self.extras.weight_expression = Some(Expr { text: expression.into(), line: 0 });
+        self
     }
 
     /// Gives it an action, which runs between the exits and the entries.

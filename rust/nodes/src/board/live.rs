@@ -219,7 +219,7 @@ impl Board {
         self.parent.borrow().as_ref().map(|(_, object)| object.clone())
     }
 
-    pub(super) fn set_parent(self: &Rc<Self>, object: Option<Gd<StateBlackboard>>) {
+    pub(crate) fn set_parent(self: &Rc<Self>, object: Option<Gd<StateBlackboard>>) {
         let parent = object.as_ref().and_then(|object| self.boards.get(object.instance_id()));
         if parent.as_ref().and_then(|parent| parent.search(|board| (board.id == self.id).then_some(()))).is_some() {
             return report::error(self.id, "this parent would make the board its own ancestor. Choose another parent.");

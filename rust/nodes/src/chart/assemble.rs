@@ -5,7 +5,8 @@ use std::sync::Arc;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use state_machine_core::{
-    Chart, Definition, Expr, Kind, Mode, Place, Problem, StateDef, TransitionDef, likely_name, limits,
+    Chart, Definition, Expr, Extras, Kind, Mode, Place, Problem, StateDef, StateId, TransitionDef, TransitionId,
+    likely_name, limits,
 };
 
 use super::compiled::{Compiled, Finding, Severity, StateOrigin, TransitionOrigin};
@@ -48,8 +49,8 @@ pub(super) fn compile(outline: &Outline) -> Compiled {
         assembly.place_state(index, item);
     }
     assembly.link_initial(0, &outline.initial, None);
-    if let Some(path) = &outline.broken_agent {
-        assembly.report_broken_path(None, "agent", path, "its parent is the agent");
+    for (item, property, path) in &outline.broken {
+        assembly.report_broken_path(*item, property, path, "the default is used");
     }
     for (index, item) in outline.items.iter().enumerate() {
         match (assembly.placed[index], &item.what) {
@@ -60,7 +61,13 @@ pub(super) fn compile(outline: &Outline) -> Compiled {
     }
     let (mut states, mut transitions) = (Vec::new(), Vec::new());
     definition.root = assembly.finish(0, &mut states, &mut transitions);
-    let (chart, mut problems) = Chart::compile_leniently(&definition);
+    let mut extras = Extras::default();
+    let ids = || (0..=limits::STATES as u16).map(StateId);
+    extras.states.extend(ids().zip(&mut states).filter_map(|(id, it)| Some((id, it.extras.take()?))));
+    extras
+        .transitions
+        .extend((0..).map(TransitionId).zip(&mut transitions).filter_map(|(id, it)| Some((id, it.extras.take()?))));
+    let (chart, mut problems) = Chart::compile_leniently_with(&definition, &extras);
     let mut findings = assembly.findings;
     let file = outline.file.as_ref().map(|file| Arc::clone(&file.0));
     let is_file = file.is_some();
@@ -117,6 +124,7 @@ impl Assembly<'_> {
             }
             let definition = &file.0.definition;
             self.lay_written(&definition.root, 0);
+            self.lay_extras(&file.0.extras);
             return Definition {
                 dialect: definition.dialect,
                 root: StateDef::default(),
@@ -162,18 +170,38 @@ impl Assembly<'_> {
         state.children.iter().for_each(|child| self.lay_written(child, index));
     }
 
+    /// The drafts so far are the file's states, in the order that numbers them and their transitions.
+    fn lay_extras(&mut self, extras: &Extras) {
+        let mut transitions = (0..).map(TransitionId);
+        for (draft, id) in self.drafts.iter_mut().zip(0..=u16::MAX) {
+            draft.origin.extras = extras.states.get(&StateId(id)).cloned();
+            for ((_, origin), id) in draft.transitions.iter_mut().zip(&mut transitions) {
+                origin.extras = extras.transitions.get(&id).cloned();
+            }
+        }
+    }
+
     fn lay_planned(&mut self, state: &PlannedState, parent: usize) {
-        let origin = StateOrigin { needs_no_node: true, rust: state.rust.into_iter().collect(), item: None };
+        let origin = StateOrigin {
+            needs_no_node: true,
+            rust: state.rust.into_iter().collect(),
+            item: None,
+            extras: Some(state.extras.clone()),
+        };
         let index = self.add(state.definition.clone(), origin, parent);
-        for (written, code) in &state.transitions {
-            let origin = TransitionOrigin { code: Some(Arc::clone(code)), ..TransitionOrigin::default() };
+        for (written, extras, code) in &state.transitions {
+            let origin = TransitionOrigin {
+                code: Some(Arc::clone(code)),
+                extras: Some(extras.clone()),
+                ..TransitionOrigin::default()
+            };
             self.drafts[index].transitions.push((written.clone(), origin));
         }
         state.children.iter().for_each(|child| self.lay_planned(child, index));
     }
 
     fn place_state(&mut self, index: usize, item: &Item) {
-        let What::State { name, kind, deferred, rust_type } = &item.what else { return };
+        let What::State { name, kind, deferred, rust_type, extras } = &item.what else { return };
         let name = name.0.to_string();
         let parent = item.parent.and_then(|parent| self.placed[parent]).unwrap_or(0);
         let draft = match self.nodeless(parent, &name) {
@@ -196,6 +224,13 @@ impl Assembly<'_> {
         state.deferred.extend_from_slice(deferred);
         if *kind != Kind::Normal && self.outline.file.is_none() {
             state.kind = *kind;
+        }
+        if let Some(own) = extras {
+            let extras = origin.extras.get_or_insert_default();
+            extras.finish_with_animation |= own.0.finish_with_animation;
+            if !own.0.animation.is_empty() {
+                extras.animation.clone_from(&own.0.animation);
+            }
         }
         if !types.is_empty() {
             origin.rust = types;
@@ -239,7 +274,8 @@ impl Assembly<'_> {
     }
 
     fn place_transition(&mut self, index: usize, item: &Item) {
-        let What::Transition { event, guard, delay_bits, reenter, source_name, target_name } = &item.what else {
+        let What::Transition { event, guard, delay_bits, reenter, source_name, target_name, extras } = &item.what
+        else {
             return;
         };
         let source = match item.parent {
@@ -269,8 +305,12 @@ impl Assembly<'_> {
             }
         };
         let text = |name: &StringName| Some(name.to_string()).filter(|text| !text.trim().is_empty());
-        let origin =
-            TransitionOrigin { item: Some(index), code: None, is_dangling: target.as_deref() == Some(NOWHERE) };
+        let origin = TransitionOrigin {
+            item: Some(index),
+            code: None,
+            extras: extras.as_ref().map(|it| (*it.0).clone()),
+            is_dangling: target.as_deref() == Some(NOWHERE),
+        };
         let written = TransitionDef {
             events: text(&event.0).into_iter().collect(),
             targets: target.into_iter().collect(),

@@ -1,15 +1,23 @@
 //! What is wrong with a chart beyond what compiling it finds: the mistakes that depend on its agent and its nodes.
 
 use godot::prelude::*;
-use state_machine_core::{Action, Chart, Place, Problem, Role, StateId, TransitionId, likely_name, lint};
+use godot::register::info::PropertyUsageFlags;
+use state_machine_core::{Action, Chart, Place, Problem, Role, StateId, TransitionId, likely_name, limits, lint};
 
-use super::{Compiled, Finding, MachineSettings, Scan, Severity};
+use super::{Compiled, Finding, Formula, MachineSettings, Scan, Severity, StateAnimation, animator_of};
+use crate::animation;
 use crate::board::plain;
-use crate::engine::variant;
+use crate::engine::tree::NodeId;
+use crate::engine::{State, variant};
+use crate::expression;
 
 /// What is said of a transition that was copied from one with a `guard_callable`.
 pub(crate) const UNCOPIED_GUARD: &str = "it is a copy of a transition with a guard_callable, which can't be copied, \
     so it never fires. Set guard_callable on the copy, or use a guard expression.";
+
+/// What is said of a state that has an animation, and nothing to play it.
+pub(crate) const NO_ANIMATOR: &str =
+    "it has an animation and no state_animator. Choose one, on the machine or the state.";
 
 /// One message for each class that Rust states need the agent to be, and that it is not.
 pub(crate) fn wrong_agent_errors(compiled: &Compiled, agent: Option<&Gd<Node>>) -> Vec<String> {
@@ -39,45 +47,93 @@ pub(crate) fn wrong_agent_errors(compiled: &Compiled, agent: Option<&Gd<Node>>) 
 
 /// Every problem with a chart as this machine would run it. `keys` are those on its blackboard.
 pub(crate) fn findings(
-    compiled: &Compiled,
+    machine: NodeId,
+    scan: &Scan,
     settings: &MachineSettings,
     agent: Option<&Gd<Node>>,
     mut keys: Vec<StringName>,
 ) -> Vec<Finding> {
-    let chart = &*compiled.chart;
+    let (compiled, chart) = (&scan.compiled, &*scan.compiled.chart);
+    let wrong_agent = |message| compiled.finding(Problem::on_line(0, message), Severity::Error);
     let mut findings = compiled.findings.clone();
-    findings.extend(
-        wrong_agent_errors(compiled, agent)
-            .into_iter()
-            .map(|message| compiled.finding(Problem::on_line(0, message), Severity::Error)),
-    );
+    findings.extend(wrong_agent_errors(compiled, agent).into_iter().map(wrong_agent));
     keys.extend(settings.initial_values().iter().flat_map(plain::pairs).map(|(key, _)| key));
     keys.extend(chart.data().iter().map(|(key, _)| key.as_str()).chain(assigned_keys(chart)).map(StringName::from));
-    let members = agent.map(members).unwrap_or_default();
-    let is_member = |name: &StringName| {
-        members.contains(&name.to_string())
-            || agent.is_some_and(|agent| variant::member(&agent.to_variant(), name).is_some())
-    };
+    let mut problems = animation_problems(machine, scan, settings);
     for (expression, formula) in chart.expressions().iter().zip(&compiled.formulas) {
         let Some(formula) = formula.as_ref().filter(|_| expression.role != Role::Log) else { continue };
-        let names = formula.program.names().iter().zip(&formula.builtins);
-        let unknown = names.filter(|&(name, builtin)| builtin.is_none() && !keys.contains(name) && !is_member(name));
-        let missing =
-            formula.program.calls().iter().filter(|&method| !agent.is_some_and(|agent| agent.has_method(method)));
-        let causes = unknown.map(|(name, _)| unknown_name(name, keys.clone(), agent));
-        for cause in causes
-            .chain(missing.map(|method| format!("the agent has no method \"{method}\". Add it, or correct the name.")))
-        {
+        let states = scan.nodes_around(expression.state).map(|part| part.node).chain([machine]).filter_map(NodeId::get);
+        let holders: Vec<_> = agent.cloned().into_iter().chain(states).collect();
+        let problem = |cause| {
             let message = format!("in `{}`, {cause}", expression.source.text);
-            findings.push(
-                compiled.finding(
-                    Problem { place: expression.place, line: expression.source.line, message },
-                    Severity::Advice,
-                ),
-            );
+            Problem { place: expression.place, line: expression.source.line, message }
+        };
+        problems.extend(unknown_names(formula, &keys, &holders, agent).into_iter().map(problem));
+        if problems.len() > limits::PROBLEMS {
+            break;
         }
     }
+    findings.extend(problems.into_iter().map(|problem| compiled.finding(problem, Severity::Advice)));
     findings
+}
+
+/// What an expression names that is neither among `keys`, nor a member of one of `holders`, nor global.
+fn unknown_names(
+    formula: &Formula,
+    keys: &[StringName],
+    holders: &[Gd<Node>],
+    agent: Option<&Gd<Node>>,
+) -> Vec<String> {
+    let (program, names) = (&formula.program, formula.program.names());
+    let is_local = |slot: usize| {
+        formula.builtins[slot].is_some()
+            || keys.contains(&names[slot])
+            || holders.iter().any(|it| has_member(it, &names[slot]))
+    };
+    let unknown = (0..names.len()).filter(|&slot| !is_local(slot) && !expression::is_global(&names[slot]));
+    let mut causes: Vec<_> = unknown.map(|slot| unknown_name(&names[slot], keys.to_vec(), agent)).collect();
+    for (slot, member) in program.members().iter().filter(|(slot, _)| !is_local(*slot)) {
+        causes.extend(expression::members_lacking(&names[*slot], member).map(|known| {
+            let advice = likely_name(&member.to_string(), known.iter().map(String::as_str))
+                .map_or("Correct the name.".into(), |likely| format!("Did you mean \"{likely}\"?"));
+            format!("{} has no constant \"{member}\". {advice}", names[*slot])
+        }));
+    }
+    let missing = program.calls().iter().filter(|&method| !holders.iter().any(|holder| holder.has_method(method)));
+    causes.extend(missing.map(|method| format!("the agent has no method \"{method}\". Add it, or correct the name.")));
+    causes
+}
+
+/// In the editor a script has no instance to ask, so its declarations are read.
+fn has_member(node: &Gd<Node>, name: &StringName) -> bool {
+    let mut scripts = std::iter::successors(node.get_script(), |script| script.get_base_script());
+    variant::member(&node.to_variant(), name).is_some()
+        || members(node).contains(&name.to_string())
+        || scripts.any(|script| script.get_script_constant_map().contains_key(name))
+}
+
+fn animation_problems(machine: NodeId, scan: &Scan, settings: &MachineSettings) -> Vec<Problem> {
+    let (compiled, is_nested) = (&scan.compiled, machine.parent().is_some_and(NodeId::is::<State>));
+    let cause = |state| {
+        let Some(StateAnimation { name, finishes_state }) = compiled.animation(state) else {
+            let finishes = compiled.chart.state_extras(state).is_some_and(|extras| extras.finish_with_animation);
+            return finishes.then(|| "it has finish_with_animation and no animation. Choose a state_animation.".into());
+        };
+        let Some(node) = animator_of(scan, settings, state).and_then(NodeId::get) else {
+            return (!is_nested).then(|| NO_ANIMATOR.into());
+        };
+        match animation::animator(node.clone())? {
+            animator if !animator.has(name) => Some(animation::missing(name, &node, &*animator)),
+            animator => (*finishes_state && animator.loops(name)).then(|| {
+                format!(
+                    "its animation \"{name}\" loops, so it never finishes. Turn the loop or finish_with_animation off."
+                )
+            }),
+        }
+    };
+    let problem =
+        |state| Some(Problem { place: Place::State(state), line: compiled.chart[state].line, message: cause(state)? });
+    compiled.chart.states().filter_map(problem).collect()
 }
 
 /// The keys that a chart's own actions create.
@@ -111,9 +167,11 @@ pub(crate) fn unknown_name(name: &StringName, keys: Vec<StringName>, agent: Opti
 fn members(agent: &Gd<Node>) -> Vec<String> {
     let declared = agent.get_script().map(|script| script.get_script_property_list()).unwrap_or_default();
     let properties = agent.get_property_list();
+    let headings = (PropertyUsageFlags::CATEGORY | PropertyUsageFlags::GROUP | PropertyUsageFlags::SUBGROUP).ord();
     declared
         .iter_shared()
         .chain(properties.iter_shared())
+        .filter(|property| property.get_or_nil("usage").try_to::<i64>().is_ok_and(|usage| usage as u64 & headings == 0))
         .filter_map(|property| property.get("name"))
         .map(|name| name.to_string())
         .collect()

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use state_machine_core::{Chart, Expression, Place, Problem, Role, StateId, TransitionId, limits};
+use state_machine_core::{
+    Chart, Expression, Place, Problem, Role, StateExtras, StateId, TransitionExtras, TransitionId, limits,
+};
 
 use super::file::ChartFile;
 use crate::behavior::registry::StateType;
@@ -44,6 +46,8 @@ pub(crate) struct StateOrigin {
     pub(crate) needs_no_node: bool,
     /// Its Rust type. Types for different agents may share a name, and then the agent decides.
     pub(crate) rust: Vec<&'static StateType>,
+    /// Until the chart takes them.
+    pub(super) extras: Option<StateExtras>,
 }
 
 #[derive(Default)]
@@ -51,6 +55,8 @@ pub(crate) struct TransitionOrigin {
     pub(crate) item: Option<usize>,
     pub(crate) code: Option<Arc<dyn TransitionCode>>,
     pub(super) is_dangling: bool,
+    /// Until the chart takes them.
+    pub(super) extras: Option<TransitionExtras>,
 }
 
 /// A name that a guard can use without anyone declaring it.
@@ -68,6 +74,11 @@ pub(crate) struct Formula {
     pub(crate) states: Vec<StateId>,
 }
 
+pub(crate) struct StateAnimation {
+    pub(crate) name: StringName,
+    pub(crate) finishes_state: bool,
+}
+
 pub(crate) struct Compiled {
     pub(crate) chart: Arc<Chart>,
     pub(crate) file: Option<Arc<ChartFile>>,
@@ -77,6 +88,10 @@ pub(crate) struct Compiled {
     pub(crate) formulas: Vec<Option<Formula>>,
     pub(crate) findings: Vec<Finding>,
     pub(crate) has_rust: bool,
+    /// Whether a weight or an expression draws random numbers.
+    pub(crate) draws: bool,
+    /// For each state, if any has one.
+    animations: Vec<Option<StateAnimation>>,
     /// The names that automatic guards read, if any do.
     pub(crate) watched: Option<NameMap<()>>,
     /// The automatic transitions out of each state, if any state has one.
@@ -116,9 +131,21 @@ impl Compiled {
                 by_type.entry(std::ptr::from_ref(rust)).and_modify(|only| *only = None).or_insert(Some(state));
             }
         }
-        let automatic_of = |state| chart.transitions_of(state).filter(|&id| chart[id].is_automatic()).collect();
+        let automatic_of = |state| {
+            chart.transitions_of(state).filter(|&id| chart[id].is_automatic() && chart.is_enabled(id)).collect()
+        };
         let has_automatic = chart.transitions().any(|id| chart[id].is_automatic());
+        let animation_of = |state| {
+            let extras = chart.state_extras(state).filter(|extras| !extras.animation.is_empty())?;
+            Some(StateAnimation {
+                name: extras.animation.as_str().into(),
+                finishes_state: extras.finish_with_animation,
+            })
+        };
+        let has_animations = chart.states().any(|state| animation_of(state).is_some());
         let mut compiled = Self {
+            animations: chart.states().filter(|_| has_animations).map(animation_of).collect(),
+            draws: chart.has_weights() || formulas.iter().flatten().any(|formula| formula.program.draws()),
             automatic: chart.states().filter(|_| has_automatic).map(automatic_of).collect(),
             has_rust: !by_type.is_empty() || transitions.iter().any(|origin| origin.code.is_some()),
             labels: vec![OnceCell::new(); chart.state_count()],
@@ -175,6 +202,23 @@ impl Compiled {
     #[inline]
     pub(crate) fn automatic_from(&self, state: StateId) -> &[TransitionId] {
         self.automatic.get(state.index()).map_or(&[], |transitions| transitions)
+    }
+
+    pub(crate) fn has_animations(&self) -> bool {
+        !self.animations.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn animation(&self, state: StateId) -> Option<&StateAnimation> {
+        self.animations.get(state.index())?.as_ref()
+    }
+
+    /// The expressions that decide whether a transition is chosen: its guard, its priority and its weight.
+    #[inline]
+    pub(crate) fn deciding_formulas(&self, id: TransitionId) -> impl Iterator<Item = &Formula> {
+        let numbers = self.chart.transition_extras(id).map(|it| [it.priority_expression, it.weight_expression]);
+        let expressions = [self.chart[id].guard].into_iter().chain(numbers.unwrap_or_default()).flatten();
+        expressions.filter_map(|expression| self.formulas[expression.index()].as_ref())
     }
 
     /// A transition's written guard, if it has one that compiles.

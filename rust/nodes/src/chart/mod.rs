@@ -11,8 +11,8 @@ mod settings;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-pub(crate) use check::{UNCOPIED_GUARD, findings, lints, unknown_name, wrong_agent_errors};
-pub(crate) use compiled::{Builtin, Compiled, Finding, Formula, Severity};
+pub(crate) use check::{NO_ANIMATOR, UNCOPIED_GUARD, findings, lints, unknown_name, wrong_agent_errors};
+pub(crate) use compiled::{Builtin, Compiled, Finding, Formula, Severity, StateAnimation};
 use godot::prelude::*;
 use outline::Outline;
 pub(crate) use outline::{PartNode, find_state_node};
@@ -75,7 +75,17 @@ pub(crate) fn scan(machine: NodeId, settings: &MachineSettings) -> Scan {
     Scan { compiled, has_machines: nodes.iter().any(|node| !node.machines().is_empty()), nodes }
 }
 
+/// The animator that a state has of its own, from a state around it, or from its machine. It may have been freed.
+pub(crate) fn animator_of(scan: &Scan, settings: &MachineSettings, state: StateId) -> Option<NodeId> {
+    scan.nodes_around(state).find_map(PartNode::animator).or(settings.animator.node())
+}
+
 impl Scan {
+    /// The nodes of a state and of the states around it, nearest first.
+    pub(crate) fn nodes_around(&self, state: StateId) -> impl Iterator<Item = &PartNode> {
+        std::iter::once(state).chain(self.compiled.chart.ancestors(state)).filter_map(|state| self.state_node(state))
+    }
+
     pub(crate) fn state_node(&self, state: StateId) -> Option<&PartNode> {
         self.compiled.states[state.index()].item.map(|item| &self.nodes[item])
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use state_machine_core::{Kind, limits};
+use state_machine_core::{Kind, StateExtras, TransitionExtras, limits};
 
 use super::file::{self, ChartFile};
 use super::scene_paths::ScenePaths;
@@ -32,6 +32,24 @@ impl<T> Hash for Same<T> {
     }
 }
 
+/// A node's rarer settings. Their numbers are never NaN.
+#[derive(PartialEq)]
+pub(super) struct Rare<T>(pub(super) Box<T>);
+
+impl<T: PartialEq> Eq for Rare<T> {}
+
+impl Hash for Rare<StateExtras> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.animation.hash(state);
+    }
+}
+
+impl Hash for Rare<TransitionExtras> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        [self.0.priority, self.0.cooldown, self.0.weight].map(|number| number.abs().to_bits()).hash(state);
+    }
+}
+
 /// What a node's reference to a State has turned out to be.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Link {
@@ -53,8 +71,22 @@ pub(super) struct Item {
 
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum What {
-    State { name: Name, kind: Kind, deferred: Vec<String>, rust_type: String },
-    Transition { event: Name, guard: Name, delay_bits: u64, reenter: bool, source_name: Name, target_name: Name },
+    State {
+        name: Name,
+        kind: Kind,
+        deferred: Vec<String>,
+        rust_type: String,
+        extras: Option<Rare<StateExtras>>,
+    },
+    Transition {
+        event: Name,
+        guard: Name,
+        delay_bits: u64,
+        reenter: bool,
+        source_name: Name,
+        target_name: Name,
+        extras: Option<Rare<TransitionExtras>>,
+    },
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -62,8 +94,8 @@ pub(super) struct Outline {
     pub(super) file: Option<Same<ChartFile>>,
     pub(super) plan: Option<Same<Plan>>,
     pub(super) initial: Link,
-    /// The scene's path to the agent, if it leads to no node.
-    pub(super) broken_agent: Option<String>,
+    /// Paths to an agent or an animator that lead to no node, each with its item and its property.
+    pub(super) broken: Vec<(Option<usize>, &'static str, String)>,
     pub(super) items: Vec<Item>,
 }
 
@@ -79,6 +111,7 @@ pub(crate) struct PartNode {
 struct Extras {
     guard: Option<Callable>,
     machines: Vec<InstanceId>,
+    animator: Option<NodeId>,
 }
 
 impl PartNode {
@@ -93,6 +126,11 @@ impl PartNode {
         self.extras.as_ref()?.guard.as_ref()
     }
 
+    /// A state's own animator.
+    pub(super) fn animator(&self) -> Option<NodeId> {
+        self.extras.as_ref()?.animator
+    }
+
     /// The machines directly under a state.
     pub(crate) fn machines(&self) -> &[InstanceId] {
         self.extras.as_ref().map_or(&[], |extras| &extras.machines)
@@ -100,6 +138,7 @@ impl PartNode {
 }
 
 struct Walk {
+    broken: Vec<(Option<usize>, &'static str, String)>,
     paths: ScenePaths,
     items: Vec<Item>,
     nodes: Vec<PartNode>,
@@ -108,12 +147,17 @@ struct Walk {
 impl Outline {
     pub(super) fn of(machine: NodeId, settings: &MachineSettings) -> (Self, Vec<PartNode>) {
         let count = machine.child_count();
-        let mut walk =
-            Walk { paths: ScenePaths::default(), items: Vec::with_capacity(count), nodes: Vec::with_capacity(count) };
+        let mut walk = Walk {
+            broken: Vec::new(),
+            paths: ScenePaths::default(),
+            items: Vec::with_capacity(count),
+            nodes: Vec::with_capacity(count),
+        };
         walk.children(machine, None, 1);
         let mut initial = walk.link(machine, "initial_state", settings.initial_state);
-        let broken_agent = (settings.agent == Reference::LoadedAsNull).then(|| walk.paths.broken(machine, "agent"));
-        let Walk { mut items, nodes, .. } = walk;
+        walk.check_path(None, machine, "agent", settings.agent);
+        walk.check_path(None, machine, "state_animator", settings.animator);
+        let Walk { mut items, nodes, broken, .. } = walk;
         let mut index = None;
         for link in items.iter_mut().map(|item| &mut item.link).chain([&mut initial]) {
             if let Link::Stray(id) = *link {
@@ -123,10 +167,7 @@ impl Outline {
             }
         }
         let file = (!settings.chart_file.is_empty()).then(|| Same(file::load(&settings.chart_file)));
-        (
-            Self { file, plan: settings.plan.clone().map(Same), initial, broken_agent: broken_agent.flatten(), items },
-            nodes,
-        )
+        (Self { file, plan: settings.plan.clone().map(Same), initial, broken, items }, nodes)
     }
 }
 
@@ -139,6 +180,12 @@ impl Walk {
                 self.paths.broken(holder, property).map_or(Link::None, |it| Link::Broken(it.into()))
             }
             Reference::Node(node) => Link::Stray(node.id()),
+        }
+    }
+
+    fn check_path(&mut self, item: Option<usize>, holder: NodeId, property: &'static str, reference: Reference) {
+        if let Link::Broken(path) = self.link(holder, property, reference) {
+            self.broken.push((item, property, path.into()));
         }
     }
 
@@ -161,10 +208,14 @@ impl Walk {
             kind: settings.kind,
             deferred: settings.deferred_events,
             rust_type: settings.rust_type,
+            extras: settings.extras.map(Rare),
         };
         let link = self.link(state, "initial_state", settings.initial_state);
         self.items.push(Item { parent, link, what });
-        self.nodes.push(PartNode { node: state, extras: None });
+        self.check_path(Some(self.nodes.len()), state, "state_animator", settings.animator);
+        let extras =
+            settings.animator.node().map(|node| Box::new(Extras { animator: Some(node), ..Extras::default() }));
+        self.nodes.push(PartNode { node: state, extras });
         // One level past the limit is enough for the compiler to report it.
         if level <= limits::DEPTH {
             self.children(state, Some(self.items.len() - 1), level + 1);
@@ -180,14 +231,13 @@ impl Walk {
             reenter: settings.reenter,
             source_name: Name(settings.source_name),
             target_name: Name(settings.target_name),
+            extras: settings.extras.map(Rare),
         };
         let link = self.link(node, "target", settings.target);
         self.items.push(Item { parent, link, what });
         self.nodes.push(PartNode {
             node,
-            extras: settings
-                .guard_callable
-                .map(|guard| Box::new(Extras { guard: Some(guard.0), machines: Vec::new() })),
+            extras: settings.guard_callable.map(|guard| Box::new(Extras { guard: Some(guard.0), ..Extras::default() })),
         });
     }
 }

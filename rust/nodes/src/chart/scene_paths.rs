@@ -37,7 +37,7 @@ fn read(file: &GString) -> FxHashMap<String, NodePath> {
         for node in 0..state.get_node_count() {
             for index in 0..state.get_node_property_count(node) {
                 let name = state.get_node_property_name(node, index);
-                if name == "target" || name == "initial_state" || name == "agent" {
+                if ["target", "initial_state", "agent", "state_animator"].into_iter().any(|known| name == known) {
                     let key = format!("{}:{name}", state.get_node_path(node).to_string().trim_start_matches("./"));
                     paths.entry(key).or_insert(state.get_node_property_value(node, index).try_to().unwrap_or_default());
                 }

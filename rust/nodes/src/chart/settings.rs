@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use state_machine_core::Kind;
+use state_machine_core::{Kind, StateExtras, TransitionExtras};
 
 use crate::behavior::Plan;
 use crate::board::StateBlackboard;
@@ -75,6 +75,9 @@ pub(crate) type DictionarySetting = Option<Box<NodeField<AnyDictionary>>>;
 pub(crate) struct MachineSettings {
     pub(crate) agent: Reference,
     pub(crate) initial_state: Reference,
+    pub(crate) animator: Reference,
+    pub(crate) choice_seed: i64,
+    pub(crate) follows_outer_machine: bool,
     pub(crate) autostart: bool,
     pub(crate) auto_advance: bool,
     pub(crate) time_scale: f64,
@@ -90,6 +93,9 @@ impl Default for MachineSettings {
         Self {
             agent: Reference::Unset,
             initial_state: Reference::Unset,
+            animator: Reference::Unset,
+            choice_seed: 0,
+            follows_outer_machine: false,
             autostart: true,
             auto_advance: true,
             time_scale: 1.0,
@@ -114,6 +120,8 @@ pub(crate) struct StateSettings {
     pub(crate) initial_state: Reference,
     pub(crate) deferred_events: Vec<String>,
     pub(crate) rust_type: String,
+    pub(crate) animator: Reference,
+    pub(crate) extras: Option<Box<StateExtras>>,
 }
 
 #[derive(Clone, Default)]
@@ -125,6 +133,7 @@ pub(crate) struct TransitionSettings {
     pub(crate) guard_callable: Option<NodeField<Callable>>,
     pub(crate) delay: f64,
     pub(crate) reenter: bool,
+    pub(crate) extras: Option<Box<TransitionExtras>>,
     /// For ends that are states with no node.
     pub(crate) source_name: StringName,
     pub(crate) target_name: StringName,

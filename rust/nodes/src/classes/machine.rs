@@ -71,7 +71,30 @@ pub(super) fn register_properties() {
         }
         fn set_initial_state(this, state: Option<Gd<State>>) {
             let state = Reference::new(this, state);
-            edit(this, Effect::InitialState, |settings| settings.initial_state = state);
+            edit(this, Effect::Entry, |settings| settings.initial_state = state);
+        }
+        fn get_state_animator(this) -> Option<Gd<Node>> {
+            setting(this, |settings| settings.animator).get()
+        }
+        fn set_state_animator(this, animator: Option<Gd<Node>>) {
+            if let Some(animator) = machine::checked_animator(this, animator) {
+                edit(this, Effect::None, |settings| settings.animator = animator);
+            }
+        }
+        fn get_choice_seed(this) -> i64 {
+            setting(this, |settings| settings.choice_seed)
+        }
+        fn set_choice_seed(this, seed: i64) {
+            edit(this, Effect::None, |settings| settings.choice_seed = seed);
+        }
+        fn get_follows_outer_machine(this) -> bool {
+            setting(this, |settings| settings.follows_outer_machine)
+        }
+        fn set_follows_outer_machine(this, enabled: bool) {
+            edit(this, Effect::Following, |settings| settings.follows_outer_machine = enabled);
+        }
+        fn get_processed_event(this) -> StringName {
+            read(this, |host| host.processed_event())
         }
         fn get_autostart(this) -> bool {
             setting(this, |settings| settings.autostart)
@@ -133,12 +156,16 @@ pub(super) fn register_properties() {
     }
     exported::<StateMachine, Option<Gd<Node>>>("agent", None);
     exported::<StateMachine, Option<Gd<State>>>("initial_state", None);
+    exported::<StateMachine, Option<Gd<Node>>>("state_animator", super::animator_hint());
     exported::<StateMachine, bool>("autostart", None);
     exported::<StateMachine, bool>("auto_advance", None);
     exported::<StateMachine, f64>("time_scale", hint(PropertyHint::RANGE, "0,4,0.01,or_greater"));
     exported::<StateMachine, VarDictionary>("initial_values", None);
     exported::<StateMachine, GString>("chart_file", hint(PropertyHint::FILE, "*.scxml,*.json"));
     exported::<StateMachine, VarDictionary>("renamed_states", None);
+    exported::<StateMachine, i64>("choice_seed", None);
+    exported::<StateMachine, bool>("follows_outer_machine", None);
+    read_only::<StateMachine, StringName>("processed_event", "get_processed_event");
     variable::<StateMachine, Option<Gd<StateBlackboard>>>("blackboard", PropertyUsageFlags::NONE);
     // A MultiplayerSynchronizer's picker lists script variables, and the inspector does not.
     variable::<StateMachine, PackedByteArray>("sync_state", PropertyUsageFlags::SCRIPT_VARIABLE);

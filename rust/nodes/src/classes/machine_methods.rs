@@ -27,6 +27,9 @@ fn register_requests() {
         fn change_state(this, state: StringName, data: Variant = ()) -> bool {
             enter(this, |host| host.travel(StateId::ROOT, Travel::Change, Interned(&state), Payload::of(data)))
         }
+        fn force_state_change(this, state: StringName, data: Variant = ()) -> bool {
+            enter(this, |host| host.force(StateId::ROOT, Interned(&state), Payload::of(data)))
+        }
         fn restart_state(this, state: StringName, data: Variant = ()) -> bool {
             enter(this, |host| host.travel(StateId::ROOT, Travel::Restart, Interned(&state), Payload::of(data)))
         }
@@ -50,6 +53,9 @@ fn register_requests() {
         }
         fn buffer_event(this, seconds: f64, event: StringName, data: Variant = ()) -> bool {
             enter(this, |host| host.buffer(seconds, host.runtime.event(&event, data)))
+        }
+        fn clear_buffered_events(this, event: StringName = StringName::default()) {
+            enter(this, |host| host.core().clear_buffered((!event.is_empty()).then(|| host.runtime.text_of(&event)).as_deref()));
         }
         fn send_event_to(this, receiver: Option<Gd<Node>>, event: StringName, data: Variant = ()) -> bool {
             Runtime::of(this).is_some_and(|sender| sender.send_to(receiver, sender.event(&event, data)))
@@ -84,6 +90,12 @@ fn register_queries() {
         }
         fn is_in_state(this, state: StringName) -> bool {
             read(this, |host| host.is_in_state(StateId::ROOT, Interned(&state)))
+        }
+        fn can_change_state_to(this, state: StringName) -> bool {
+            enter(this, |host| host.can_change_to(Interned(&state)))
+        }
+        fn get_pushed_states(this) -> Array<StringName> {
+            read(this, |host| host.pushed_states()).into_iter().collect()
         }
         fn get_state(this, state: StringName) -> Option<Gd<State>> {
             machine::state_node(this, &state)

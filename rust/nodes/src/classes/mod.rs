@@ -9,10 +9,13 @@ mod transition;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyHintInfo};
 
+use crate::animation;
 use crate::chart::PartSettings;
 use crate::editor;
 use crate::engine::is_editor;
+use crate::engine::members::hint;
 use crate::engine::tree::NodeId;
 use crate::machine::{self as machines, Effect};
 
@@ -20,6 +23,10 @@ use crate::machine::{self as machines, Effect};
 #[inline]
 fn notify(node: NodeId, what: NodeNotification, in_game: fn(NodeId, NodeNotification)) {
     if is_editor() { editor::notified(node, what) } else { in_game(node, what) }
+}
+
+fn animator_hint() -> Option<PropertyHintInfo> {
+    hint(PropertyHint::NODE_TYPE, &animation::CLASSES.join(","))
 }
 
 /// Changes a setting of a state or a transition.

@@ -4,7 +4,7 @@ use godot::classes::InputEvent;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
-use state_machine_core::{Kind, Outcome, Request, Travel};
+use state_machine_core::{EntryReason, Kind, Outcome, Request, Travel};
 
 use super::edit_part;
 use crate::behavior::StateName::Interned;
@@ -17,13 +17,18 @@ use crate::engine::members::{constant, exported, hint, read_only};
 use crate::engine::node::NodeClass;
 use crate::engine::tree::NodeId;
 use crate::engine::{State, StateMachine, cast, report};
-use crate::machine::{self, Effect, enter_as_state, read_state};
+use crate::machine::{self, Effect, Reaction, enter_as_state, read_state};
 
 /// In the order of the `KIND_` constants.
 const KINDS: [Kind; 5] = [Kind::Normal, Kind::Parallel, Kind::Final, Kind::ShallowHistory, Kind::DeepHistory];
 
 fn edit(state: InstanceId, change: impl FnOnce(&mut StateSettings)) {
     edit_part(state, Effect::Chart, change);
+}
+
+/// Changes a setting that a step under way may be about to use.
+fn edit_entry(state: InstanceId, change: impl FnOnce(&mut StateSettings)) {
+    edit_part(state, Effect::Entry, change);
 }
 
 impl State {
@@ -46,6 +51,13 @@ impl State {
     pub const RESULT_FAILED: i64 = 2;
     /// It was left before it reported either.
     pub const RESULT_CANCELLED: i64 = 3;
+
+    /// It was entered by a change, a push or a transition.
+    pub const STATE_ENTRY_NEW: i64 = 0;
+    /// A pop has come back to it.
+    pub const STATE_ENTRY_POPPED: i64 = 1;
+    /// A load has made it active.
+    pub const STATE_ENTRY_LOADED: i64 = 2;
 }
 
 impl NodeClass for State {
@@ -84,6 +96,9 @@ fn register_constants() {
         ("RESULT_SUCCESS", State::RESULT_SUCCESS),
         ("RESULT_FAILED", State::RESULT_FAILED),
         ("RESULT_CANCELLED", State::RESULT_CANCELLED),
+        ("STATE_ENTRY_NEW", State::STATE_ENTRY_NEW),
+        ("STATE_ENTRY_POPPED", State::STATE_ENTRY_POPPED),
+        ("STATE_ENTRY_LOADED", State::STATE_ENTRY_LOADED),
     ];
     for (name, value) in constants {
         constant::<State>(name, value);
@@ -130,10 +145,13 @@ fn register_methods() {
             enter_as_state(this, |host, from| host.submit(from, Request::Finish(success)));
         }
         fn listen_in_state(this, source: Signal, event: StringName) {
-            read_state(this, |host, state| host.listen_in_state(state, source, host.runtime.text_of(&event)));
+            read_state(this, |host, state| host.listen("listen_in_state", state, source, Reaction::Send(host.runtime.text_of(&event))));
         }
-        fn wait_in_state(this, seconds: f64) -> Signal {
-            machine::wait_in_state(this, seconds)
+        fn finish_state_on(this, source: Signal) {
+            read_state(this, |host, state| host.listen("finish_state_on", state, source, Reaction::Finish));
+        }
+        fn wait_in_state(this, seconds: Variant) -> Signal {
+            machine::wait_in_state(this, &seconds)
         }
     }
 }
@@ -155,7 +173,7 @@ fn register_properties() {
         }
         fn set_initial_state(this, state: Option<Gd<State>>) {
             let state = Reference::new(this, state);
-            edit_part(this, Effect::InitialState, |settings: &mut StateSettings| settings.initial_state = state);
+            edit_entry(this, |settings| settings.initial_state = state);
         }
         fn get_deferred_events(this) -> PackedStringArray {
             StateSettings::of(this).deferred_events.iter().map(GString::from).collect()
@@ -168,6 +186,36 @@ fn register_properties() {
         }
         fn set_rust_type(this, name: GString) {
             edit(this, |settings| settings.rust_type = name.into());
+        }
+        fn get_state_animation(this) -> StringName {
+            StateSettings::of(this).extras.map(|extras| extras.animation.as_str().into()).unwrap_or_default()
+        }
+        fn set_state_animation(this, name: StringName) {
+            edit_entry(this, |settings| settings.extras.get_or_insert_default().animation = name.to_string());
+        }
+        fn get_state_animator(this) -> Option<Gd<Node>> {
+            StateSettings::of(this).animator.get()
+        }
+        fn set_state_animator(this, animator: Option<Gd<Node>>) {
+            if let Some(animator) = machine::checked_animator(this, animator) {
+                edit_entry(this, |settings| settings.animator = animator);
+            }
+        }
+        fn get_finish_with_animation(this) -> bool {
+            StateSettings::of(this).extras.is_some_and(|extras| extras.finish_with_animation)
+        }
+        fn set_finish_with_animation(this, enabled: bool) {
+            edit_entry(this, |settings| settings.extras.get_or_insert_default().finish_with_animation = enabled);
+        }
+        fn get_state_entry_data(this) -> Variant {
+            read_state(this, |host, state| host.core().entry_data(state).map(|data| data.value).unwrap_or_default())
+        }
+        fn get_state_entry_reason(this) -> i64 {
+            read_state(this, |host, state| match host.core().entry_reason(state) {
+                EntryReason::New => State::STATE_ENTRY_NEW,
+                EntryReason::Popped => State::STATE_ENTRY_POPPED,
+                EntryReason::Loaded => State::STATE_ENTRY_LOADED,
+            })
         }
         fn get_state_agent(this) -> Option<Gd<Node>> {
             machine::agent_of_state(this)
@@ -198,6 +246,9 @@ fn register_properties() {
         hint(PropertyHint::ENUM, "Normal,Parallel,Final,Shallow History,Deep History"),
     );
     exported::<State, Option<Gd<State>>>("initial_state", None);
+    exported::<State, StringName>("state_animation", None);
+    exported::<State, bool>("finish_with_animation", None);
+    exported::<State, Option<Gd<Node>>>("state_animator", super::animator_hint());
     exported::<State, PackedStringArray>("deferred_events", None);
     exported::<State, GString>("rust_type", hint(PropertyHint::ENUM_SUGGESTION, &registry::names().join(",")));
     read_only::<State, Option<Gd<Node>>>("agent", "get_state_agent");
@@ -205,5 +256,7 @@ fn register_properties() {
     read_only::<State, Option<Gd<StateBlackboard>>>("blackboard", "get_state_blackboard");
     read_only::<State, f64>("time_in_state", "get_time_in_state");
     read_only::<State, Variant>("event_data", "get_event_data");
+    read_only::<State, Variant>("state_entry_data", "get_state_entry_data");
+    read_only::<State, i64>("state_entry_reason", "get_state_entry_reason");
     read_only::<State, i64>("last_result", "get_last_result");
 }

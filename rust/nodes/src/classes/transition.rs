@@ -3,10 +3,11 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags};
+use state_machine_core::{Expr, TransitionExtras};
 
 use crate::chart::{PartSettings, Reference, TransitionSettings};
 use crate::editor;
-use crate::engine::members::{exported, hint, variable};
+use crate::engine::members::{exported, group, hint, variable};
 use crate::engine::node::NodeClass;
 use crate::engine::node_table::NodeField;
 use crate::engine::tree::NodeId;
@@ -105,8 +106,106 @@ pub(super) fn register() {
     exported::<StateTransition, GString>("guard", hint(PropertyHint::EXPRESSION, ""));
     exported::<StateTransition, f64>("delay", hint(PropertyHint::RANGE, "0,10,0.001,or_greater,suffix:s"));
     exported::<StateTransition, bool>("reenter", None);
+    register_choice();
     variable::<StateTransition, Callable>("guard_callable", PropertyUsageFlags::NONE);
     variable::<StateTransition, bool>("guard_callable_expected", PropertyUsageFlags::STORAGE);
     variable::<StateTransition, StringName>("source_name", PropertyUsageFlags::STORAGE);
     variable::<StateTransition, StringName>("target_name", PropertyUsageFlags::STORAGE);
+}
+
+fn extras(transition: InstanceId) -> TransitionExtras {
+    TransitionSettings::of(transition).extras.map(|extras| *extras).unwrap_or_default()
+}
+
+fn edit_extras(transition: InstanceId, change: impl FnOnce(&mut TransitionExtras)) {
+    edit(transition, |settings| change(settings.extras.get_or_insert_default()));
+}
+
+fn set_amount(transition: InstanceId, name: &str, amount: f64, field: fn(&mut TransitionExtras) -> &mut f64) {
+    if amount >= 0.0 && amount.is_finite() {
+        edit_extras(transition, |extras| *field(extras) = amount);
+    } else {
+        report::error(transition, format!("{name} can't be {amount}. Use a finite number, 0 or more."));
+    }
+}
+
+fn text(expression: Option<Expr>) -> GString {
+    expression.map(|expression| GString::from(&expression.text)).unwrap_or_default()
+}
+
+fn written(text: &GString) -> Option<Expr> {
+    Some(Expr { text: text.into(), line: 0 }).filter(|expression| !expression.text.trim().is_empty())
+}
+
+/// The properties that decide between transitions that could all fire.
+fn register_choice() {
+    methods! { StateTransition:
+        fn get_enabled(this) -> bool {
+            extras(this).enabled
+        }
+        fn set_enabled(this, enabled: bool) {
+            edit_extras(this, |extras| extras.enabled = enabled);
+        }
+        fn get_force(this) -> bool {
+            extras(this).force
+        }
+        fn set_force(this, enabled: bool) {
+            edit_extras(this, |extras| extras.force = enabled);
+        }
+        fn get_priority(this) -> f64 {
+            extras(this).priority
+        }
+        fn set_priority(this, priority: f64) {
+            set_amount(this, "priority", priority, |extras| &mut extras.priority);
+        }
+        fn get_cooldown(this) -> f64 {
+            extras(this).cooldown
+        }
+        fn set_cooldown(this, seconds: f64) {
+            set_amount(this, "cooldown", seconds, |extras| &mut extras.cooldown);
+        }
+        fn get_weight(this) -> f64 {
+            extras(this).weight
+        }
+        fn set_weight(this, weight: f64) {
+            set_amount(this, "weight", weight, |extras| &mut extras.weight);
+        }
+        fn get_delay_expression(this) -> GString {
+            text(extras(this).delay_expression)
+        }
+        fn set_delay_expression(this, expression: GString) {
+            edit_extras(this, |extras| extras.delay_expression = written(&expression));
+        }
+        fn get_cooldown_expression(this) -> GString {
+            text(extras(this).cooldown_expression)
+        }
+        fn set_cooldown_expression(this, expression: GString) {
+            edit_extras(this, |extras| extras.cooldown_expression = written(&expression));
+        }
+        fn get_priority_expression(this) -> GString {
+            text(extras(this).priority_expression)
+        }
+        fn set_priority_expression(this, expression: GString) {
+            edit_extras(this, |extras| extras.priority_expression = written(&expression));
+        }
+        fn get_weight_expression(this) -> GString {
+            text(extras(this).weight_expression)
+        }
+        fn set_weight_expression(this, expression: GString) {
+            edit_extras(this, |extras| extras.weight_expression = written(&expression));
+        }
+        fn get_cooldown_left(this) -> f64 {
+            machine::cooldown_left(this)
+        }
+    }
+    group::<StateTransition>("Choice");
+    exported::<StateTransition, bool>("enabled", None);
+    exported::<StateTransition, f64>("priority", hint(PropertyHint::RANGE, "0,10,0.001,or_greater"));
+    exported::<StateTransition, bool>("force", None);
+    exported::<StateTransition, f64>("cooldown", hint(PropertyHint::RANGE, "0,10,0.001,or_greater,suffix:s"));
+    exported::<StateTransition, f64>("weight", hint(PropertyHint::RANGE, "0,10,0.001,or_greater"));
+    group::<StateTransition>("Expressions");
+    for name in ["delay_expression", "cooldown_expression", "priority_expression", "weight_expression"] {
+        exported::<StateTransition, GString>(name, hint(PropertyHint::EXPRESSION, ""));
+    }
 }

@@ -103,9 +103,12 @@ fn notes(survey: &Survey, id: StateId) -> Vec<String> {
     let rust = survey.scan.compiled.states[id.index()].rust.first().map(|rust| rust.name().to_owned());
     let machines = survey.scan.machines_under(id).iter();
     let machines = machines.filter_map(|&id| Gd::<Node>::try_from_instance_id(id).ok());
+    let animation = survey.scan.compiled.animation(id);
+    let animation = animation.map(|it| format!("{}{}", it.name, if it.finishes_state { ", then done" } else { "" }));
     let lists = [
         ("Rust: ", rust.into_iter().collect::<Vec<_>>()),
         ("machine: ", machines.map(|machine| machine.get_name().to_string()).collect()),
+        ("plays ", animation.into_iter().collect()),
         ("entry / ", state.on_entry.iter().flat_map(|block| actions(chart, block)).collect()),
         ("exit / ", state.on_exit.iter().flat_map(|block| actions(chart, block)).collect()),
         ("defers ", state.deferred.iter().map(ToString::to_string).collect()),
@@ -127,14 +130,34 @@ fn actions(chart: &Chart, block: &[Action<ExprId>]) -> Vec<String> {
     block.iter().map(summary).collect()
 }
 
+/// What a transition's label says of how it is chosen.
+fn settings(chart: &Chart, id: TransitionId) -> Vec<String> {
+    let Some(extras) = chart.transition_extras(id) else { return Vec::new() };
+    let amount = |name: &str, number: f64, unit: &str, expression: Option<ExprId>| match expression {
+        Some(expression) => Some(format!("{name} ({})", chart[expression].source.text)),
+        None => (number != 0.0).then(|| format!("{name} {number}{unit}")),
+    };
+    let words = [
+        (!extras.enabled).then(|| "disabled".into()),
+        extras.force.then(|| "forced".into()),
+        amount("priority", extras.priority, "", extras.priority_expression),
+        amount("weight", extras.weight, "", extras.weight_expression),
+        amount("cooldown", extras.cooldown, " s", extras.cooldown_expression),
+    ];
+    words.into_iter().flatten().collect()
+}
+
 fn transition(survey: &Survey, id: TransitionId) -> VarDictionary {
     let (chart, transition) = (survey.chart(), &survey.chart()[id]);
+    let delay = chart.transition_extras(id).and_then(|extras| extras.delay_expression);
     vdict! {
         "source" => transition.source.0,
         "targets" => &indices(&transition.targets),
         "events" => &texts(&transition.events),
         "guard" => transition.guard.map_or("", |guard| chart[guard].source.text.as_str()),
         "delay" => transition.delay.seconds(),
+        "delay_expression" => delay.map_or("", |delay| chart[delay].source.text.as_str()),
+        "settings" => &texts(settings(chart, id)),
         "actions" => &texts(actions(chart, &transition.actions)),
         "node" => survey.scan.transition_node(id).map_or(0, |found| found.id().to_i64()),
     }
@@ -148,6 +171,8 @@ fn scripted(call: &Call, to: StateId) -> VarDictionary {
         "events" => &PackedStringArray::new(),
         "guard" => "",
         "delay" => 0.0,
+        "delay_expression" => "",
+        "settings" => &PackedStringArray::new(),
         "actions" => &PackedStringArray::new(),
         "node" => 0,
         "call" => call.jump.method,

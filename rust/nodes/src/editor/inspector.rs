@@ -9,6 +9,7 @@ use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, Proper
 use super::memo::Memo;
 use super::survey::Survey;
 use super::{is_editing, machine_of};
+use crate::animation;
 use crate::behavior::registry;
 use crate::engine::{State, StateMachine, StateTransition};
 use crate::machine::settings_of;
@@ -19,7 +20,8 @@ static SHOWN_WITHOUT: Mutex<Vec<&str>> = Mutex::new(Vec::new());
 
 /// Fits a property to a node. It is also called in games, and changes nothing that is stored.
 pub(crate) fn shape_property(node: &Gd<Node>, property: &mut PropertyInfo) {
-    const SHAPED: [&str; 6] = ["state_kind", "initial_state", "deferred_events", "rust_type", "reenter", "event"];
+    const SHAPED: [&str; 7] =
+        ["state_animation", "state_kind", "initial_state", "deferred_events", "rust_type", "reenter", "event"];
     if !is_editing() || !node.is_inside_tree() {
         return;
     }
@@ -37,6 +39,10 @@ pub(crate) fn shape_property(node: &Gd<Node>, property: &mut PropertyInfo) {
             PropertyHint::TYPE_STRING,
             format!("{}/{}:", VariantType::STRING.ord(), PropertyHint::ENUM_SUGGESTION.ord()),
         ),
+        "state_animation" => {
+            let hint_string = GString::from(&hint_list(known_animations(node)));
+            return property.hint_info = PropertyHintInfo { hint: PropertyHint::ENUM_SUGGESTION, hint_string };
+        }
         _ => return,
     };
     if let Some(machine) = machine_of(node) {
@@ -61,8 +67,19 @@ fn inspected() -> Option<Gd<Node>> {
 fn known_events(machine: &Gd<Node>) -> String {
     let mut events = Survey::of(machine).events();
     events.extend(["done".into(), "failed".into()]);
+    hint_list(events)
+}
+
+/// The animations of the nearest `state_animator`, from a state up.
+fn known_animations(state: &Gd<Node>) -> Vec<String> {
+    let holders = std::iter::successors(Some(state.clone()), |node| node.get_parent()).take_while(super::is_part);
+    let node = holders.filter_map(|holder| holder.get("state_animator").try_to::<Gd<Node>>().ok()).next();
+    node.and_then(animation::animator).map(|animator| animator.names()).unwrap_or_default()
+}
+
+fn hint_list(names: impl IntoIterator<Item = String>) -> String {
     // These would be read as the hint's own punctuation.
-    events.into_iter().filter(|event| !event.contains([',', ':'])).collect::<Vec<_>>().join(",")
+    names.into_iter().filter(|name| !name.contains([',', ':'])).collect::<Vec<_>>().join(",")
 }
 
 /// A property that has been set stays, so that it can be seen and cleared.

@@ -11,7 +11,8 @@ use state_machine_core::{Place, Problem, StateId, TransitionId, lint};
 use super::scripts::{self, Scripts, scene_of, subtree};
 use super::source::{JUMPS, Receiver, Source};
 use super::survey::Survey;
-use crate::chart::{Finding, Severity, findings, lints};
+use crate::chart::{Finding, NO_ANIMATOR, Severity, findings, lints};
+use crate::engine::tree::NodeId;
 use crate::machine::{agent_of, settings_of};
 
 /// Every finding about a machine in the editor.
@@ -81,7 +82,11 @@ impl Review<'_> {
 
         let with_keys_of = |sources: &[Arc<Source>]| {
             let keys = self.sources.iter().chain(sources).flat_map(|source| &source.keys);
-            findings(compiled, &settings, Some(&agent), keys.map(StringName::from).collect())
+            let machine = NodeId::of(&self.survey.machine);
+            let mut found =
+                findings(machine, &self.survey.scan, &settings, Some(&agent), keys.map(StringName::from).collect());
+            found.retain(|finding| !(finding.message.ends_with(NO_ANIMATOR) && self.scene_mentions("state_animator")));
+            found
         };
         let found = with_keys_of(&[]);
         if found.len() > compiled.findings.len() { with_keys_of(&self.project) } else { found }
@@ -138,6 +143,9 @@ impl Review<'_> {
         };
         jumps.extend(self.sources.iter().flat_map(|source| outside(source)));
         jumps.extend(self.names_in_scene_data().iter().flat_map(|name| from_anywhere(name)));
+        // A script may turn a transition on.
+        let disabled = chart.transitions().filter(|&id| !chart.is_enabled(id) && self.scene_mentions("enabled"));
+        jumps.extend(disabled.flat_map(|id| chart[id].targets.iter().map(move |&to| (chart[id].source, to))));
         if lint::unreachable(chart, &jumps).is_empty() {
             return Vec::new();
         }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 /// Methods that lead to a state, and which argument names it.
-pub(super) const JUMPS: [(&str, usize); 4] =
-    [("change_state", 0), ("push_state", 0), ("restart_state", 0), ("add_transition", 1)];
+pub(super) const JUMPS: [(&str, usize); 5] =
+    [("change_state", 0), ("force_state_change", 0), ("push_state", 0), ("restart_state", 0), ("add_transition", 1)];
 /// Methods with an event among their arguments, and which argument it is.
 const SENDS: [(&str, usize); 6] = [
     ("send_event", 0),

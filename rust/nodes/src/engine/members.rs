@@ -69,6 +69,11 @@ pub(crate) fn read_only<C: GodotClass, T: Var>(name: &str, getter: &str) {
     register_var::<C, T>(name, getter, "", None, Some(PropertyUsageFlags::NONE));
 }
 
+/// Starts a group of the inspector, which has the properties that are registered next.
+pub(crate) fn group<C: GodotClass>(name: &str) {
+    godot::register::private::register_group::<C>(name, "");
+}
+
 pub(crate) fn constant<C: GodotClass>(name: &str, value: i64) {
     ExportConstant::new(C::class_id(), ConstantKind::Integer(IntegerConstant::new(name, value))).register();
 }

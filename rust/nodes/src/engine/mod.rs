@@ -12,6 +12,7 @@ pub(crate) mod call;
 pub(crate) mod cast;
 #[allow(unsafe_code)]
 pub(crate) mod class;
+pub(crate) mod coroutine;
 pub(crate) mod name;
 #[allow(unsafe_code)]
 pub(crate) mod node;

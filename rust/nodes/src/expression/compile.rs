@@ -10,8 +10,9 @@ use godot::obj::{Gd, NewGd, Singleton};
 use state_machine_core::Dialect;
 
 use super::ecmascript::Math;
+use super::globals::built_in_constant;
+use super::random::Random;
 use super::value::Value;
-use super::variant;
 use state_machine_core::expression::{Binary, Chain, Syntax, Unary, needs_javascript};
 
 const JAVASCRIPT_GLOBALS: &str = "Array Boolean Date JSON Map Math Number Object Promise RegExp Set String Symbol \
@@ -38,6 +39,9 @@ pub(super) enum Node {
     Member(Box<Node>, StringName),
     Index(Box<[Node; 2]>),
     Method(Box<Node>, StringName, Vec<Node>),
+    /// A method of the agent, or else of a state.
+    Call(StringName, Vec<Node>),
+    Random(Random, Vec<Node>),
     /// One of Godot's global functions or constructors, called on numbered inputs.
     Global(Gd<Expression>, Vec<Node>),
     Math(Math, Vec<Node>),
@@ -53,6 +57,8 @@ pub(super) struct Uses {
     /// It calls something, or looks inside a value.
     pub(super) reaches_further: bool,
     pub(super) reads_input: bool,
+    pub(super) draws: bool,
+    pub(super) members: Vec<(usize, StringName)>,
 }
 
 pub(super) fn compile(syntax: Syntax, dialect: Dialect) -> Result<(Node, Uses), String> {
@@ -152,12 +158,15 @@ impl Compiler {
             }
             self.refuse_javascript_global(base, name)?;
             if let Some(of) = built_in_type(base).filter(|_| !self.ecmascript) {
-                let constant = variant::constant(of, &name.into()).map(Value::new).map(Node::Constant);
+                let constant = built_in_constant(of, name).map(Value::new).map(Node::Constant);
                 return constant.ok_or_else(|| format!("{base} has no constant `{name}`"));
             }
         }
         self.uses.reaches_further = true;
         let base = self.node(base)?;
+        if let Node::Name(slot) = base {
+            self.uses.members.push((slot, name.into()));
+        }
         Ok(match self.ecmascript {
             true => Node::Index(Box::new([base, Node::Constant(Value::text(name))])),
             false => Node::Member(Box::new(base), name.into()),
@@ -182,15 +191,27 @@ impl Compiler {
             if global.parse(&format!("{name}({})", inputs.join(","))) != Error::OK {
                 return Err(global.get_error_text().to_string());
             }
-            return Ok(Node::Global(global, self.list(arguments)?));
+            let arguments = self.list(arguments)?;
+            return Ok(match Random::named(name) {
+                Some(function) => self.random(function, arguments),
+                None => Node::Global(global, arguments),
+            });
         }
         slot(&mut self.call_slots, &mut self.uses.calls, name);
-        Ok(Node::Method(Box::new(Node::Agent), name.into(), self.list(arguments)?))
+        Ok(Node::Call(name.into(), self.list(arguments)?))
+    }
+
+    fn random(&mut self, function: Random, arguments: Vec<Node>) -> Node {
+        self.uses.draws = true;
+        Node::Random(function, arguments)
     }
 
     fn method(&mut self, base: Syntax, name: &str, mut arguments: Vec<Syntax>) -> Result<Node, String> {
         self.uses.reaches_further = true;
         if let (Syntax::Name(base), true) = (&base, self.ecmascript) {
+            if base == "Math" && name == "random" {
+                return Ok(self.random(Random::Float, Vec::new()));
+            }
             if let Some(function) = Math::named(name).filter(|_| base == "Math") {
                 return Ok(Node::Math(function, self.list(arguments)?));
             }

@@ -205,7 +205,6 @@ impl Math {
             "max" => |n| n.iter().fold(f64::NEG_INFINITY, |a, &b| if b > a || b.is_nan() { b } else { a }),
             "min" => |n| n.iter().fold(f64::INFINITY, |a, &b| if b < a || b.is_nan() { b } else { a }),
             "pow" => |n| at(n, 0).powf(at(n, 1)),
-            "random" => |_| godot::global::randf(),
             "round" => |n| (at(n, 0) + 0.5).floor(),
             "sign" => |n| if at(n, 0) == 0.0 { 0.0 } else { at(n, 0).signum() },
             "sin" => |n| at(n, 0).sin(),

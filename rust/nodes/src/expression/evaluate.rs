@@ -60,8 +60,10 @@ impl<S: Scope> Run<'_, S> {
             Node::Member(base, name) => self.member(base, name),
             Node::Index(parts) => self.element(&parts[0], &parts[1]),
             Node::Method(base, name, arguments) => self.method(base, name, arguments),
+            Node::Call(name, arguments) => self.call(name, arguments),
+            Node::Random(function, arguments) => function.call(&self.values(arguments)?, || self.scope.random()),
             Node::Global(function, arguments) => self.global(function, arguments),
-            Node::Math(function, arguments) => self.math(*function, arguments),
+            Node::Math(function, arguments) => Ok(function.call(&self.values(arguments)?)),
             Node::Stringify(value) => self.stringify(value),
         }
     }
@@ -134,13 +136,30 @@ impl<S: Scope> Run<'_, S> {
 
     #[inline(never)]
     fn method(&self, base: &Node, name: &StringName, arguments: &[Node]) -> Result<Value, String> {
-        let mut base = self.variant(base)?;
-        let arguments = arguments.iter().map(|node| self.variant(node)).collect::<Result<SmallVec<[_; 4]>, _>>()?;
-        variant::call(&mut base, name, &arguments).map(Value::new).map_err(|fault| match fault {
-            CallFault::NoSuchMethod | CallFault::Freed => lacks(&base, &format!("method `{name}`")),
-            CallFault::Argument(index) => format!("argument {} of `{name}` has the wrong type", index + 1),
-            CallFault::ArgumentCount => format!("`{name}` does not take {} argument(s)", arguments.len()),
-        })
+        let (mut base, arguments) = (self.variant(base)?, self.variants(arguments)?);
+        let result = variant::call(&mut base, name, &arguments);
+        result.map(Value::new).map_err(|fault| call_error(&base, name, arguments.len(), fault))
+    }
+
+    #[inline(never)]
+    fn call(&self, name: &StringName, arguments: &[Node]) -> Result<Value, String> {
+        let (mut base, arguments) = (self.variant(&Node::Agent)?, self.variants(arguments)?);
+        let mut result = variant::call(&mut base, name, &arguments);
+        if let Some(other) = matches!(result, Err(CallFault::NoSuchMethod)).then(|| self.scope.receiver(name)).flatten()
+        {
+            base = other;
+            result = variant::call(&mut base, name, &arguments);
+        }
+        result.map(Value::new).map_err(|fault| call_error(&base, name, arguments.len(), fault))
+    }
+
+    fn variants(&self, nodes: &[Node]) -> Result<SmallVec<[Variant; 4]>, String> {
+        nodes.iter().map(|node| self.variant(node)).collect()
+    }
+
+    #[inline(never)]
+    fn values(&self, nodes: &[Node]) -> Result<SmallVec<[Value; 4]>, String> {
+        nodes.iter().map(|node| self.value(node)).collect()
     }
 
     #[inline(never)]
@@ -155,14 +174,17 @@ impl<S: Scope> Run<'_, S> {
     }
 
     #[inline(never)]
-    fn math(&self, function: ecmascript::Math, arguments: &[Node]) -> Result<Value, String> {
-        let arguments = arguments.iter().map(|node| self.value(node)).collect::<Result<SmallVec<[_; 4]>, _>>()?;
-        Ok(function.call(&arguments))
-    }
-
-    #[inline(never)]
     fn stringify(&self, value: &Node) -> Result<Value, String> {
         Ok(Value::Text(Json::stringify_ex(&self.variant(value)?).sort_keys(false).done().to_variant()))
+    }
+}
+
+#[cold]
+fn call_error(base: &Variant, name: &StringName, count: usize, fault: CallFault) -> String {
+    match fault {
+        CallFault::NoSuchMethod | CallFault::Freed => lacks(base, &format!("method `{name}`")),
+        CallFault::Argument(index) => format!("argument {} of `{name}` has the wrong type", index + 1),
+        CallFault::ArgumentCount => format!("`{name}` does not take {count} argument(s)"),
     }
 }
 

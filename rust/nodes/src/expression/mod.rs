@@ -6,12 +6,16 @@
 mod compile;
 mod ecmascript;
 mod evaluate;
+mod globals;
 mod native;
+mod random;
 mod value;
 
+pub(crate) use globals::{global, is_global, members_lacking};
 use godot::builtin::{StringName, Variant};
 use godot::classes::Object;
 use godot::obj::Gd;
+pub(crate) use random::fraction;
 use state_machine_core::Dialect;
 
 use crate::engine::variant;
@@ -24,6 +28,10 @@ pub(crate) trait Scope {
     fn is_in(&self, slot: usize) -> bool;
     /// The agent, unless it has been freed. It is asked for at each use, since any call may free it.
     fn agent(&self) -> Option<Gd<Object>>;
+    /// What has a method that the agent lacks, if anything does.
+    fn receiver(&self, method: &StringName) -> Option<Variant>;
+    /// The next number of the machine's generator.
+    fn random(&self) -> u64;
 }
 
 /// An expression that is ready to run. Running it changes nothing in it, so it can be shared and re-entered.
@@ -50,7 +58,7 @@ impl Program {
         &self.uses.states
     }
 
-    /// The methods that the agent must have, each once.
+    /// The methods that it calls by their names alone, each once.
     pub(crate) fn calls(&self) -> &[StringName] {
         &self.uses.calls
     }
@@ -58,6 +66,16 @@ impl Program {
     /// Whether the result can change only when one of its names is set or one of its states is entered or left.
     pub(crate) fn is_plain(&self) -> bool {
         !self.uses.reaches_further
+    }
+
+    /// Each use of a member of a name, as in `Node.PROCESS_MODE_INHERIT`, with that name's slot.
+    pub(crate) fn members(&self) -> &[(usize, StringName)] {
+        &self.uses.members
+    }
+
+    /// Whether it draws random numbers.
+    pub(crate) fn draws(&self) -> bool {
+        self.uses.draws
     }
 
     /// Whether it asks `Input` itself.

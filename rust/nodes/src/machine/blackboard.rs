@@ -91,7 +91,7 @@ impl Watcher for Runtime {
     fn value_changed(self: Rc<Self>, key: Option<&StringName>) {
         let matters = self.with_host(|host| {
             let is_watched = |key| host.compiled().watched.as_ref().is_some_and(|watched| watched.get(key).is_some());
-            host.core().is_running() && key.is_none_or(is_watched)
+            host.core().is_running() && (key.is_none_or(is_watched) || host.core().has_buffered())
         });
         if matters {
             self.enter(|host| host.core().reconsider());

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use state_machine_core::{Event, ExprId, Failed, Host, Place, StateId, Time, TransitionId, likely_name};
+use state_machine_core::{Event, ExprId, Failed, Host, Place, StateId, Time, TransitionId, Verdict, likely_name};
 
 use super::MachineHost;
 use super::guards::Reading;
@@ -19,11 +19,16 @@ pub(crate) enum Reason {
     AwaitsAgent,
     Following,
     AsksHandler(StateId),
+    /// It is offered to a machine under this state.
+    AsksMachine(StateId),
+    /// What its settings make of a transition that listens for the event.
+    Ranked(TransitionId, Verdict),
     /// With what the guard read, and why it failed if it did.
     GuardIsFalse(TransitionId, Vec<Reading>, Option<String>),
     CodedGuardIsFalse(TransitionId),
     Vetoed(TransitionId, StateId, Hook),
-    Fires(TransitionId),
+    /// With its delay.
+    Fires(TransitionId, Time),
     Deferred(StateId),
     /// With the active leaves.
     NothingListens(Vec<StateId>),
@@ -54,7 +59,9 @@ impl MachineHost<'_> {
         let mut probe = Probe { host: *self, reasons: Vec::new(), asked: None };
         let preview = self.core().preview(&mut probe, event);
         let mut reasons = probe.reasons;
-        reasons.extend(preview.transitions().iter().copied().map(Reason::Fires));
+        reasons.extend(preview.verdicts().iter().map(|&(id, verdict)| Reason::Ranked(id, verdict)));
+        let fires = |&id: &TransitionId| Reason::Fires(id, preview.delay(id).unwrap_or(self.core().chart()[id].delay));
+        reasons.extend(preview.transitions().iter().map(fires));
         reasons.extend(preview.deferred_by.filter(|_| preview.transitions().is_empty()).map(Reason::Deferred));
         if reasons.is_empty() { vec![Reason::NothingListens(self.core().leaves().collect())] } else { reasons }
     }
@@ -78,7 +85,9 @@ impl Probe<'_> {
 
 impl Host<Payload> for Probe<'_> {
     fn handle_event(&mut self, _: &Core, state: StateId, _: &Event<Payload>) -> bool {
-        self.reasons.extend(self.host.has_handler(state).then_some(Reason::AsksHandler(state)));
+        self.reasons.extend(self.host.has_followers(state).then_some(Reason::AsksMachine(state)));
+        let has_hook = self.host.handler(state).hooks().has(Hook::HandleEvent);
+        self.reasons.extend(has_hook.then_some(Reason::AsksHandler(state)));
         false
     }
 
@@ -90,6 +99,10 @@ impl Host<Payload> for Probe<'_> {
             self.reasons.push(Reason::GuardIsFalse(transition, readings.take(), verdict.err()));
         }
         Ok(holds)
+    }
+
+    fn number(&mut self, _: &Core, id: ExprId) -> Result<f64, Failed> {
+        self.host.amount(id)
     }
 
     fn guard(&mut self, _: &Core, id: TransitionId) -> bool {
@@ -112,6 +125,17 @@ impl Host<Payload> for Probe<'_> {
     }
 }
 
+fn verdict_text(verdict: Verdict) -> String {
+    let rounded = |number: f64, steps: f64| (number * steps).round() / steps;
+    match verdict {
+        Verdict::Disabled => "is disabled".into(),
+        Verdict::Cooling(left) => format!("is on cooldown for {} s", rounded(left.seconds(), 1e3)),
+        Verdict::Outranked(priority) => format!("has lost to priority {}", rounded(priority, 1e3)),
+        Verdict::Chance(chance) => format!("has a {}% chance", rounded(100.0 * chance, 10.0)),
+        _ => "has no weight".into(),
+    }
+}
+
 impl Explanation {
     /// A line for each reason.
     pub(crate) fn text(&self) -> String {
@@ -131,6 +155,10 @@ impl Explanation {
             Reason::AsksHandler(state) => {
                 format!("{} would be asked about \"{event}\" through _handle_event.", self.quoted([*state]))
             }
+            Reason::AsksMachine(state) => {
+                format!("The machine under {} would be offered \"{event}\".", self.quoted([*state]))
+            }
+            Reason::Ranked(id, verdict) => format!("The transition {} {}.", self.route(*id), verdict_text(*verdict)),
             Reason::GuardIsFalse(id, readings, failure) => {
                 let guard = chart[*id].guard.map_or("", |guard| &chart[guard].source.text);
                 let outcome = failure.as_ref().map_or("is false".into(), |cause| format!("failed: {cause}"));
@@ -149,7 +177,7 @@ impl Explanation {
                     self.quoted([*state])
                 )
             }
-            Reason::Fires(id) => match chart[*id].delay {
+            Reason::Fires(id, delay) => match *delay {
                 Time::ZERO => format!("The transition {} would fire.", self.route(*id)),
                 delay => format!("The transition {} would fire after {} s.", self.route(*id), delay.seconds()),
             },

@@ -3,20 +3,21 @@
 use std::cell::RefCell;
 
 use godot::prelude::*;
-use state_machine_core::{ExprId, Failed, Problem, Role, StateId, TransitionId};
+use state_machine_core::{ExprId, Failed, Place, Problem, Role, StateId, TransitionId};
 
 use super::MachineHost;
 use crate::behavior::contain;
 use crate::board::plain;
 use crate::chart::{Builtin, Compiled, Formula, Severity, UNCOPIED_GUARD, unknown_name};
 use crate::engine::{report, variant};
-use crate::expression::Scope;
+use crate::expression::{Scope, global};
 
 /// Something whose failure is reported only once.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Guard {
+pub(super) enum Failure {
     Expression(ExprId),
     Callable(TransitionId),
+    Animation(StateId),
 }
 
 /// Something that a guard has read.
@@ -59,12 +60,30 @@ impl Names<'_> {
         match value.or_else(|| variant::member(&runtime.agent()?.to_variant(), name)) {
             Some(value) => Ok(value),
             None if board.as_ref().is_some_and(|board| board.has_lost(name)) => Ok(Variant::nil()),
+            None => self.read_further(name),
+        }
+    }
+
+    #[inline(never)]
+    fn read_further(&self, name: &StringName) -> Result<Variant, String> {
+        let runtime = self.host.runtime;
+        match self.states().find_map(|state| variant::member(&state.to_variant(), name)).or_else(|| global(name)) {
+            Some(value) => Ok(value),
             // Finding the likely name is slow, and a polled guard would do that on every tick.
-            None if self.readings.is_none() && self.host.is_reported(Guard::Expression(self.id)) => Err(String::new()),
+            None if self.readings.is_none() && self.host.is_reported(Failure::Expression(self.id)) => {
+                Err(String::new())
+            }
             None => {
-                Err(unknown_name(name, board.map(|it| it.visible_keys()).unwrap_or_default(), runtime.agent().as_ref()))
+                let keys = runtime.board().map(|board| board.visible_keys()).unwrap_or_default();
+                Err(unknown_name(name, keys, runtime.agent().as_ref()))
             }
         }
+    }
+
+    /// The nodes of the expression's state, of those around it and of the machine, nearest first.
+    fn states(&self) -> impl Iterator<Item = Gd<Node>> {
+        let parts = self.host.scan().nodes_around(self.host.core().chart()[self.id].state);
+        parts.map(|part| part.node).chain([self.host.runtime.node]).filter_map(|node| node.get())
     }
 
     #[inline]
@@ -88,6 +107,14 @@ impl Scope for Names<'_> {
 
     fn agent(&self) -> Option<Gd<Object>> {
         self.host.runtime.agent().map(Gd::upcast)
+    }
+
+    fn receiver(&self, method: &StringName) -> Option<Variant> {
+        self.states().find(|state| state.has_method(method)).map(|state| state.to_variant())
+    }
+
+    fn random(&self) -> u64 {
+        self.host.core().random()
     }
 }
 
@@ -114,26 +141,36 @@ impl<'a> MachineHost<'a> {
         names.formula.program.evaluate(&names).map_err(|cause| self.report_once(id, &cause))
     }
 
+    /// The value of a delay, a cooldown, a priority or a weight.
+    pub(super) fn amount(&self, id: ExprId) -> Result<f64, Failed> {
+        let value = self.value(id)?;
+        let is_number = matches!(value.get_type(), VariantType::INT | VariantType::FLOAT);
+        value.try_to_relaxed().ok().filter(|&number: &f64| is_number && number >= 0.0).ok_or_else(|| {
+            let shown = godot::global::var_to_str(&plain::shown(&value));
+            self.report_once(id, &format!("it gave {shown}. Make it give a number, 0 or more."))
+        })
+    }
+
     /// An expression's value for a log, or failing that, its source.
     pub(super) fn text(&self, id: ExprId) -> String {
         let value = self.names(id, None).and_then(|names| names.formula.program.evaluate(&names).ok());
         value.map_or_else(|| self.core().chart()[id].source.text.clone(), |value| value.to_string())
     }
 
-    fn is_reported(&self, guard: Guard) -> bool {
-        self.chart.reported.borrow().contains(&guard)
+    fn is_reported(&self, failure: Failure) -> bool {
+        self.chart.reported.borrow().contains(&failure)
     }
 
-    /// True the first time for each guard, while there is a node to name.
-    fn should_report(&self, guard: Guard) -> bool {
-        let is_new = !self.is_reported(guard);
-        self.chart.reported.borrow_mut().extend(is_new.then_some(guard));
+    /// True the first time for each failure, while there is a node to name.
+    fn should_report(&self, failure: Failure) -> bool {
+        let is_new = !self.is_reported(failure);
+        self.chart.reported.borrow_mut().extend(is_new.then_some(failure));
         is_new && self.runtime.node().is_some()
     }
 
     #[cold]
     pub(super) fn report_once(&self, id: ExprId, cause: &str) -> Failed {
-        if self.should_report(Guard::Expression(id)) {
+        if self.should_report(Failure::Expression(id)) {
             let expression = &self.core().chart()[id];
             let text = &expression.source.text;
             let message = match expression.role {
@@ -144,6 +181,14 @@ impl<'a> MachineHost<'a> {
             self.scan().report(self.runtime.node, &self.compiled().finding(problem, Severity::Error));
         }
         Failed
+    }
+
+    #[cold]
+    pub(super) fn report_state_once(&self, failure: Failure, state: StateId, message: String) {
+        if self.should_report(failure) {
+            let problem = Problem { place: Place::State(state), line: self.core().chart()[state].line, message };
+            self.scan().report(self.runtime.node, &self.compiled().finding(problem, Severity::Error));
+        }
     }
 
     /// Whether a transition's Callable or closure allows it.
@@ -167,7 +212,7 @@ impl<'a> MachineHost<'a> {
                  It counts as false."
             }
         };
-        if self.should_report(Guard::Callable(id)) {
+        if self.should_report(Failure::Callable(id)) {
             report::error(node, message);
         }
         false

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
-use state_machine_core::{Dialect, Event, ExprId, Failed, Fault, Host, Request, StateId, TransitionId};
+use state_machine_core::{Dialect, Event, ExprId, Failed, Fault, Host, StateId, TransitionId};
 
 use super::Runtime;
 use super::registry::Signals;
@@ -63,15 +63,6 @@ impl<'a> MachineHost<'a> {
         let shared = &self.runtime.shared;
         self.emit([signal, &shared.events.variant(name), data.map_or(&shared.nil, |data| &data.value)]);
     }
-
-    #[inline]
-    fn each_nested(&self, state: StateId, part: fn(usize) -> Part, action: fn(&mut MachineHost)) {
-        for (index, &machine) in self.scan().machines_under(state).iter().enumerate() {
-            if part(index).begin(self.core()) {
-                super::enter(machine, action);
-            }
-        }
-    }
 }
 
 impl Host<Payload> for MachineHost<'_> {
@@ -82,6 +73,7 @@ impl Host<Payload> for MachineHost<'_> {
 
     fn starting(&mut self, core: &Core) {
         if Part::Script.begin(core) {
+            self.link_outer_board();
             self.prepare_board();
             self.set_up();
         } else if let Some(board) = self.own_board() {
@@ -91,10 +83,11 @@ impl Host<Payload> for MachineHost<'_> {
 
     #[inline]
     fn enter(&mut self, _: &Core, state: StateId) {
+        self.play_animation(state);
         self.handler(state).notify(self, Hook::Enter);
         self.emit_on_state(state, &self.signals().entered);
         // A load gives nested machines their saved states instead.
-        if !self.scan().machines_under(state).is_empty() && !self.runtime.loads.is_under_way() {
+        if self.handler(state).holds_machines() && !self.runtime.loads.is_under_way() {
             self.each_nested(state, Part::Start, |nested| nested.start());
         }
     }
@@ -110,16 +103,21 @@ impl Host<Payload> for MachineHost<'_> {
     #[inline(always)]
     fn update(&mut self, _: &Core, state: StateId, delta: f64) {
         self.handler(state).update(self, Hook::PhysicsUpdate, delta);
+        if self.handler(state).holds_machines() {
+            self.tick_followers(state, delta);
+        }
     }
 
     #[inline]
     fn has_handler(&self, state: StateId) -> bool {
-        self.handler(state).hooks().has(Hook::HandleEvent)
+        self.handler(state).hooks().has(Hook::HandleEvent) || self.has_followers(state)
     }
 
     #[inline]
     fn handle_event(&mut self, _: &Core, state: StateId, event: &Event<Payload>) -> bool {
-        self.has_handler(state) && self.handler(state).handle_event(self, &self.runtime.shared.events, event)
+        let handler = self.handler(state);
+        handler.holds_machines() && self.offer_to_followers(state, event)
+            || handler.hooks().has(Hook::HandleEvent) && handler.handle_event(self, &self.runtime.shared.events, event)
     }
 
     #[inline]
@@ -171,18 +169,21 @@ impl Host<Payload> for MachineHost<'_> {
         if Part::Signal.begin(core) {
             self.emit([&self.signals().finished]);
         }
-        let outer = self.outer_state().filter(|_| Part::Start(0).begin(core));
-        if let Some((outer, state)) = outer.and_then(|outer| Runtime::of_state(outer.id())) {
-            outer.enter(|outer| outer.submit(state, Request::Finish(true)));
-        }
+        self.finish_outer_state();
     }
 
     fn unhandled(&mut self, _: &Core, event: &Event<Payload>) {
-        self.emit_named(&self.signals().event_unhandled, &event.name, event.data.as_ref());
+        if !self.is_offered(event) {
+            self.emit_named(&self.signals().event_unhandled, &event.name, event.data.as_ref());
+        }
     }
 
     fn condition(&mut self, _: &Core, expression: ExprId) -> Result<bool, Failed> {
         self.holds(expression)
+    }
+
+    fn number(&mut self, _: &Core, expression: ExprId) -> Result<f64, Failed> {
+        self.amount(expression)
     }
 
     fn evaluate(&mut self, _: &Core, expression: ExprId) -> Result<Option<Payload>, Failed> {
@@ -226,7 +227,7 @@ impl Host<Payload> for MachineHost<'_> {
     }
 
     fn wake(&mut self, _: &Core, token: u64) {
-        self.runtime.scoped.wake(token);
+        self.runtime.scoped.wake(token, &[]);
     }
 
     fn alarm(&mut self, _: &Core) {

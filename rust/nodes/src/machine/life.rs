@@ -161,6 +161,7 @@ impl MachineHost<'_> {
             core.expect_start();
         }
         self.follow_if_synchronized();
+        self.link_outer_board();
         runtime.has_pending.set(true);
     }
 

@@ -5,6 +5,7 @@
 
 mod add_transition;
 mod agent;
+mod animations;
 mod blackboard;
 mod edits;
 mod explain;
@@ -13,6 +14,7 @@ mod host;
 mod input;
 mod life;
 mod messages;
+mod nested;
 mod network;
 mod notifications;
 mod pace;
@@ -35,9 +37,10 @@ pub(crate) use notifications::{machine_notified, state_notified, transition_noti
 pub(crate) use registry::{Machines, Observer};
 pub(crate) use runtime::{Runtime, enter, enter_as_state, read, read_state};
 pub(crate) use saving::{load_state, restore, save_state, snapshot};
-pub(crate) use scoped::wait_in_state;
+pub(crate) use scoped::{Reaction, wait_in_state};
 pub(crate) use settings::{
-    Effect, agent_of, agent_of_state, blackboard_of, blackboard_of_state, edit_machine, edit_part, forget_settings,
-    machine_of_state, set_agent, set_blackboard, set_time_scale, settings_of, state_node, validate, with_settings,
+    Effect, agent_of, agent_of_state, blackboard_of, blackboard_of_state, checked_animator, cooldown_left,
+    edit_machine, edit_part, forget_settings, machine_of_state, set_agent, set_blackboard, set_time_scale, settings_of,
+    state_node, validate, with_settings,
 };
 pub(crate) use trace::{timer_row, trace_row};

@@ -34,7 +34,7 @@ impl MachineHost<'_> {
         for state in core.active() {
             let own = self.handler(state).hooks();
             hooks = hooks | own;
-            if own.has(Hook::PhysicsUpdate) {
+            if own.has(Hook::PhysicsUpdate) || self.has_followers(state) {
                 (updated, updates) = (Some(state), updates + 1);
             }
         }
@@ -50,17 +50,19 @@ impl MachineHost<'_> {
         (pace, hooks)
     }
 
-    /// Whether an automatic transition of the active states could become ready with no notice.
+    /// Whether an automatic transition of the active states, or one that a buffered event waits for, could become ready with no notice.
     #[inline]
     pub(super) fn has_polled_guard(&self) -> bool {
         let (core, compiled) = (self.core(), self.compiled());
         let has_one = |state| compiled.automatic_from(state).iter().any(|&id| self.is_polled(id) || self.is_vetoed(id));
+        let is_awaited = |id| self.is_polled(id) || self.chart.hooks.get().has_gate();
         compiled.has_automatic() && core.is_running() && core.active().chain([StateId::ROOT]).any(has_one)
+            || core.has_buffered() && core.buffered_transitions().any(is_awaited)
     }
 
-    /// Whether a transition's guard reads something that does not announce its changes.
+    /// Whether a transition's guard, priority or weight reads something that does not announce its changes.
     pub(super) fn is_polled(&self, id: TransitionId) -> bool {
-        self.compiled().guard_of(id).is_some_and(|guard| self.reads_unannounced(guard))
+        self.compiled().deciding_formulas(id).any(|formula| self.reads_unannounced(formula))
             || self.scan().has_coded_guard(id)
     }
 
@@ -89,7 +91,8 @@ impl MachineHost<'_> {
         self.chart.hooks.get().has_gate()
             && !transition.targets.is_empty()
             && !self.rests(id, |target| core.is_active(target))
-            && (transition.delay == Time::ZERO || !is_delayed())
+            && core.cooldown_left(id) == Time::ZERO
+            && !is_delayed()
             && transition.guard.is_none_or(|guard| self.examine(guard, None) == Ok(true))
     }
 

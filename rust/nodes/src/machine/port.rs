@@ -2,10 +2,10 @@
 
 use godot::prelude::*;
 use smol_str::SmolStr;
-use state_machine_core::{Event, Request, StateId, Travel};
+use state_machine_core::{Event, Request, StateId};
 
-use super::MachineHost;
-use crate::behavior::{Core, Hook, Payload, Port, ScriptHooks, StateName};
+use super::{MachineHost, Reaction};
+use crate::behavior::{Core, Hook, Move, Payload, Port, ScriptHooks, StateName};
 use crate::board::Blackboard;
 
 impl Port for MachineHost<'_> {
@@ -40,8 +40,11 @@ impl Port for MachineHost<'_> {
         self.is_in_state(from, name)
     }
 
-    fn go(&self, from: StateId, travel: Travel, name: StateName, data: Option<Payload>) {
-        self.runtime.enter(|host| host.travel(from, travel, name, data));
+    fn go(&self, from: StateId, how: Move, name: StateName, data: Option<Payload>) {
+        self.runtime.enter(|host| match how {
+            Move::Travel(travel) => host.travel(from, travel, name, data),
+            Move::Force => host.force(from, name, data),
+        });
     }
 
     fn submit(&self, from: StateId, request: Request<Payload>) {
@@ -55,7 +58,16 @@ impl Port for MachineHost<'_> {
     }
 
     fn listen(&self, state: StateId, signal: Signal, event: SmolStr) {
-        self.listen_in_state(state, signal, event);
+        MachineHost::listen(self, "listen_in_state", state, signal, Reaction::Send(event));
+    }
+
+    fn finish_on(&self, state: StateId, signal: Signal) {
+        MachineHost::listen(self, "finish_state_on", state, signal, Reaction::Finish);
+    }
+
+    fn random(&self) -> u64 {
+        self.seed();
+        self.chart.core.random()
     }
 
     fn forget_rust_hook(&self, state: StateId, hook: Hook) {

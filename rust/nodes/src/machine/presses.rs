@@ -25,7 +25,10 @@ fn is_any_action_changing() -> bool {
 impl MachineHost<'_> {
     fn is_instant(&self, id: TransitionId) -> bool {
         let transition = &self.core().chart()[id];
-        transition.is_automatic() && transition.delay == Time::ZERO && !transition.targets.is_empty()
+        let extras = self.core().chart().transition_extras(id);
+        let waits =
+            extras.is_some_and(|it| it.cooldown > 0.0 || it.cooldown_expression.or(it.delay_expression).is_some());
+        !waits && transition.is_automatic() && transition.delay == Time::ZERO && !transition.targets.is_empty()
     }
 
     pub(super) fn note_firing(&self, transition: TransitionId) {

@@ -38,6 +38,16 @@ impl MachineHost<'_> {
         self.core().go(self, from, travel, target, data)
     }
 
+    pub(crate) fn force(&mut self, from: StateId, name: StateName, data: Option<Payload>) -> bool {
+        self.target(from, name).is_some_and(|target| self.submit(from, Request::Force(target, data)))
+    }
+
+    /// Asks the states that a change would leave and enter, and changes nothing.
+    pub(crate) fn can_change_to(&mut self, name: StateName) -> bool {
+        self.check_authority();
+        self.find(StateId::ROOT, name).is_some_and(|state| self.core().can_change(self, state))
+    }
+
     #[inline]
     pub(crate) fn send(&mut self, event: Event<Payload>) -> bool {
         self.prepare_for_request();
@@ -132,6 +142,14 @@ impl MachineHost<'_> {
 
     pub(crate) fn active_leaves(&self) -> Vec<StringName> {
         self.core().leaves().map(|leaf| self.compiled().label(leaf)).collect()
+    }
+
+    pub(crate) fn pushed_states(&self) -> Vec<StringName> {
+        self.core().pushed().into_iter().map(|state| self.compiled().label(state)).collect()
+    }
+
+    pub(crate) fn processed_event(&self) -> StringName {
+        self.core().full_event_name().map(|name| self.runtime.shared.events.name(&name)).unwrap_or_default()
     }
 
     pub(crate) fn event_data(&self) -> Variant {

@@ -9,7 +9,7 @@ use state_machine_core::{StateId, limits};
 
 use super::agent::{AgentBorrow, AgentLink};
 use super::edits::Edit;
-use super::guards::Guard;
+use super::guards::Failure;
 use super::life::{Presence, Startup};
 use super::network::Network;
 use super::presses::Firing;
@@ -62,15 +62,17 @@ pub(super) struct RunningChart {
     pub(super) scan: Scan,
     /// The hooks that any state has.
     pub(super) hooks: Cell<Hooks>,
-    /// The expressions and Callables whose failure has been reported.
-    pub(super) reported: RefCell<Vec<Guard>>,
+    /// What has been reported already.
+    pub(super) reported: RefCell<Vec<Failure>>,
     /// The polled transitions that have fired in the latest frame in which any did.
     pub(super) firings: RefCell<Vec<Firing>>,
 }
 
 impl RunningChart {
     pub(super) fn new(core: Core, scan: Scan) -> Self {
-        let handler = |state| Handler::new(state, scan.state_node(state).map(|found| found.node));
+        let handler = |state| {
+            Handler::new(state, scan.state_node(state).map(|found| found.node), !scan.machines_under(state).is_empty())
+        };
         let handlers = core.chart().states().map(handler).collect();
         Self { handlers, core, scan, hooks: Cell::default(), reported: RefCell::default(), firings: RefCell::default() }
     }

@@ -79,13 +79,6 @@ fn load_checked(runtime: &Rc<Runtime>, save: &Save, run_hooks: bool) -> Result<(
     Ok(())
 }
 
-/// Whether a snapshot has any event or request, which may carry data.
-fn has_data(snapshot: &Snapshot<Payload>) -> bool {
-    let Snapshot { timers, internal, deferred, buffered, waiting, .. } = snapshot;
-    timers.len() + internal.len() + deferred.len() + buffered.len() + waiting.len() > 0
-        || snapshot.has_unfinished_work()
-}
-
 /// The same snapshot, with data that later play does not change.
 fn with_copies(snapshot: Snapshot<Payload>, copy: impl Fn(&Variant) -> Variant) -> Snapshot<Payload> {
     snapshot.map_data(|_, payload| Some(Payload { value: copy(&payload.value), ..payload }))
@@ -119,8 +112,17 @@ impl MachineHost<'_> {
         let mut board = board.map_or(Some(Contents::default()), |it| it.is_owned_by(&**runtime).then(|| it.contents()));
         board.iter_mut().flat_map(|board| &mut board.entries).for_each(|entry| entry.value = copy(&entry.value));
         let snapshot = core.snapshot();
-        let snapshot = if is_copied && has_data(&snapshot) { with_copies(snapshot, copy) } else { snapshot };
-        Save { compiled: Rc::clone(self.compiled()), snapshot, board, scripts, rust, nested, lost: Vec::new() }
+        let snapshot = if is_copied && snapshot.has_data() { with_copies(snapshot, copy) } else { snapshot };
+        Save {
+            compiled: Rc::clone(self.compiled()),
+            snapshot,
+            board,
+            scripts,
+            rust,
+            animations: self.playheads(),
+            nested,
+            lost: Vec::new(),
+        }
     }
 
     /// Applies a save now if it can, and otherwise as soon as it can.
@@ -168,13 +170,16 @@ impl MachineHost<'_> {
             core.without_settling(|| self.set_up());
         }
         let copy = |value: &Variant| plain::checked_copy(runtime.id(), value);
-        let snapshot = has_data(&save.snapshot).then(|| with_copies(save.snapshot.clone(), copy));
+        let snapshot = save.snapshot.has_data().then(|| with_copies(save.snapshot.clone(), copy));
+        let playheads = if run_hooks { Vec::new() } else { self.playheads() };
         core.restore_with(self, snapshot.as_ref().unwrap_or(&save.snapshot), run_hooks, |host| {
             runtime.scoped.end_all();
             save.board.as_ref().inspect(|saved| host.restore_board(saved));
         });
+        self.seed_if_needed();
         self.warn_of_lost_states(&save.lost);
         core.without_settling(|| {
+            self.restore_animations(&save.animations, &playheads);
             rust.into_iter().for_each(|(state, value)| self.handler(state).load_rust(self, value));
             save.scripts.iter().for_each(|(state, value)| self.handler(*state).load_script(self, &copy(value)));
             self.load_nested(nested, !save.lost.is_empty(), run_hooks);

@@ -7,16 +7,34 @@ use smol_str::SmolStr;
 use state_machine_core::{Event, Request, StateId};
 
 use super::{MachineHost, Runtime};
+use crate::animation;
 use crate::behavior::Payload;
-use crate::engine::report;
+use crate::engine::tree::NodeId;
+use crate::engine::{coroutine, report};
 
 const ELAPSED: &str = "elapsed";
 
+/// What a signal does to the state that listens for it.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Reaction {
+    Send(SmolStr),
+    Finish,
+    /// It finishes the state if it is the end of this animator's animation of this name.
+    FinishWith(NodeId, StringName),
+    /// It ends the wait with this token.
+    Wake(u64),
+}
+
 enum Subscription {
-    /// A connection that turns a signal into an event.
-    Listener { signal: Signal, callable: Callable, event: SmolStr },
-    /// The object whose signal a coroutine awaits. Freeing it drops the coroutine.
+    Listener {
+        signal: Signal,
+        callable: Callable,
+        reaction: Reaction,
+    },
+    /// The object whose signal a function awaits.
     Wait(Gd<Object>),
+    /// A function that has resumed from a wait, and that another still awaits.
+    Awaited(InstanceId),
 }
 
 struct Entry {
@@ -31,16 +49,20 @@ pub(super) struct Scoped {
     last_token: Cell<u64>,
 }
 
-impl Drop for Subscription {
-    fn drop(&mut self) {
-        match self {
-            Self::Listener { signal, callable, .. } => {
-                if signal.object().is_some() && signal.is_connected(callable) {
-                    signal.disconnect(callable);
-                }
+/// Discarding a function can run any code, so this is for entries that have been taken out of their list.
+fn close(entries: Vec<Entry>) {
+    let awaited =
+        |entry: &Entry| if let Subscription::Awaited(function) = entry.subscription { Some(function) } else { None };
+    let awaited: Vec<_> = entries.iter().filter_map(awaited).collect();
+    for entry in entries {
+        match entry.subscription {
+            Subscription::Listener { signal, callable, .. }
+                if signal.object().is_some() && signal.is_connected(&callable) =>
+            {
+                signal.disconnect(&callable);
             }
-            Self::Wait(object) if object.is_instance_valid() => object.clone().free(),
-            Self::Wait(_) => {}
+            Subscription::Wait(object) if object.is_instance_valid() => coroutine::abandon(object, ELAPSED, &awaited),
+            _ => {}
         }
     }
 }
@@ -51,7 +73,6 @@ impl Scoped {
         self.last_token.get()
     }
 
-    /// Dropping a coroutine can run any code, so the entries are dropped by the caller, outside the borrow.
     fn take(&self, is_wanted: impl Fn(&Entry) -> bool) -> Vec<Entry> {
         self.entries.borrow_mut().extract_if(.., |entry| is_wanted(entry)).collect()
     }
@@ -59,80 +80,127 @@ impl Scoped {
     #[inline]
     pub(super) fn end(&self, state: StateId) {
         if !self.entries.borrow().is_empty() {
-            self.take(|entry| entry.state == state);
+            close(self.take(|entry| entry.state == state));
         }
     }
 
     pub(super) fn end_all(&self) {
-        self.entries.take();
+        close(self.entries.take());
     }
 
     pub(super) fn renumber(&self, states: impl Fn(StateId) -> Option<StateId>) {
-        self.take(|entry| states(entry.state).is_none());
+        let gone = self.take(|entry| states(entry.state).is_none());
         for entry in self.entries.borrow_mut().iter_mut() {
             entry.state = states(entry.state).unwrap_or(entry.state);
         }
+        close(gone);
     }
 
-    pub(super) fn wake(&self, token: u64) {
-        for mut entry in self.take(|entry| entry.token == token) {
-            if let Subscription::Wait(object) = &mut entry.subscription
+    /// Resumes the functions that are in a wait, with these as the result of their `await`.
+    pub(super) fn wake(&self, token: u64, arguments: &[Variant]) {
+        let is_over = |entry: &Entry| matches!(entry.subscription, Subscription::Awaited(it) if !it.lookup_validity());
+        self.take(is_over);
+        for Entry { state, subscription, .. } in self.take(|entry| entry.token == token) {
+            if let Subscription::Wait(mut object) = subscription
                 && object.is_instance_valid()
             {
-                object.emit_signal(ELAPSED, &[]);
+                for function in coroutine::awaited_functions(&object, ELAPSED) {
+                    let is_known =
+                        |entry: &Entry| matches!(entry.subscription, Subscription::Awaited(it) if it == function);
+                    self.take(is_known);
+                    self.entries.borrow_mut().push(Entry {
+                        state,
+                        token: 0,
+                        subscription: Subscription::Awaited(function),
+                    });
+                }
+                object.emit_signal(ELAPSED, arguments);
+                Some(object).filter(Gd::is_instance_valid).map(Gd::free);
             }
         }
     }
 }
 
 impl MachineHost<'_> {
-    /// Turns a signal into an event until the state exits. Does nothing for a state that is not active.
-    pub(crate) fn listen_in_state(&self, state: StateId, signal: Signal, event: SmolStr) {
-        let (name, scoped) = (signal.name(), &self.runtime.scoped);
-        if !signal.object().is_some_and(|object| object.has_signal(&name)) {
-            return report::error(
-                self.runtime.id(),
-                format!(
-                    "listen_in_state() was given the signal \"{name}\", which no live object has. Pass one that exists."
-                ),
-            );
+    /// As [`subscribe`](Self::subscribe), for a signal that `method` was given.
+    pub(crate) fn listen(&self, method: &str, state: StateId, signal: Signal, reaction: Reaction) -> bool {
+        let name = signal.name();
+        if signal.object().is_some_and(|object| object.has_signal(&name)) {
+            return self.subscribe(state, signal, reaction);
         }
+        let cause = format!("{method}() was given the signal \"{name}\", which no live object has");
+        report::error(self.runtime.id(), format!("{cause}. Pass one that exists."));
+        false
+    }
+
+    /// Reacts to a signal until the state exits. False for a state that is not active.
+    pub(super) fn subscribe(&self, state: StateId, signal: Signal, reaction: Reaction) -> bool {
+        let scoped = &self.runtime.scoped;
         let is_same = |entry: &Entry| {
-            entry.state == state
-                && matches!(&entry.subscription, Subscription::Listener { signal: known, event: sent, .. } if *known == signal && *sent == event)
+            matches!(&entry.subscription, Subscription::Listener { signal: known, reaction: its, .. }
+                if entry.state == state && *known == signal && *its == reaction)
         };
-        if !self.core().is_active(state) || scoped.entries.borrow().iter().any(is_same) {
-            return;
+        if self.core().is_active(state) && !scoped.entries.borrow().iter().any(is_same) {
+            let (id, token) = (self.runtime.id(), scoped.next_token());
+            let callable = Callable::from_sync_fn("listen_in_state", move |arguments: &[&Variant]| {
+                super::enter(id, |host| host.hear(token, arguments));
+            });
+            signal.connect(&callable);
+            let subscription = Subscription::Listener { signal, callable, reaction };
+            scoped.entries.borrow_mut().push(Entry { state, token, subscription });
         }
-        let (id, token) = (self.runtime.id(), scoped.next_token());
-        let callable = Callable::from_sync_fn("listen_in_state", move |arguments: &[&Variant]| {
-            super::enter(id, |host| host.hear(token, arguments));
-        });
-        signal.connect(&callable);
-        scoped.entries.borrow_mut().push(Entry {
-            state,
-            token,
-            subscription: Subscription::Listener { signal, callable, event },
-        });
+        self.core().is_active(state)
     }
 
     fn hear(&mut self, token: u64, arguments: &[&Variant]) {
-        let heard = self.runtime.scoped.entries.borrow().iter().find_map(|entry| match &entry.subscription {
-            Subscription::Listener { event, .. } if entry.token == token => Some((entry.state, event.clone())),
+        let scoped = &self.runtime.scoped;
+        let heard = scoped.entries.borrow().iter().find_map(|entry| match &entry.subscription {
+            Subscription::Listener { reaction, .. } if entry.token == token => Some((entry.state, reaction.clone())),
             _ => None,
         });
-        let Some((state, name)) = heard else { return };
-        let data = match *arguments {
-            [] => Variant::nil(),
-            [only] => only.clone(),
-            _ => arguments.iter().copied().cloned().collect::<VarArray>().to_variant(),
+        let Some((state, reaction)) = heard else { return };
+        let values = || arguments.iter().copied().cloned();
+        let stop_listening = || close(scoped.take(|entry| entry.token == token));
+        let has_finished = |node: NodeId, name| {
+            node.get().and_then(animation::animator).is_some_and(|it| it.has_finished(name, arguments))
         };
-        self.submit(state, Request::Send(Event { name, data: Payload::of(data) }));
+        match &reaction {
+            Reaction::Send(name) => {
+                let data = if arguments.len() > 1 {
+                    Some(values().collect::<VarArray>().to_variant())
+                } else {
+                    values().next()
+                };
+                self.submit(state, Request::Send(Event { name: name.clone(), data: data.and_then(Payload::of) }));
+            }
+            Reaction::FinishWith(node, name) if !has_finished(*node, name) => {}
+            Reaction::Finish | Reaction::FinishWith(..) => {
+                stop_listening();
+                self.submit(state, Request::Finish(true));
+            }
+            Reaction::Wake(wait) => {
+                stop_listening();
+                scoped.wake(*wait, &values().collect::<Vec<_>>());
+            }
+        }
+    }
+
+    /// Has the wait with this token woken after some seconds, or by a signal. False if it never will be.
+    fn wake_on(&self, state: StateId, until: &Variant, token: u64) -> bool {
+        if let Ok(signal) = until.try_to::<Signal>() {
+            return self.listen("wait_in_state", state, signal, Reaction::Wake(token));
+        }
+        let Ok(seconds) = until.try_to_relaxed::<f64>() else {
+            report::error(self.runtime.id(), format!("wait_in_state() was given {until}. Pass seconds or a signal."));
+            return false;
+        };
+        self.runtime.span("wait_in_state", seconds).is_some_and(|delay| self.core().wake_after(state, delay, token))
     }
 }
 
-/// A signal that is emitted after `seconds` on the machine's clock, and never if the state exits first or is not active.
-pub(crate) fn wait_in_state(node: InstanceId, seconds: f64) -> Signal {
+/// A signal that is emitted after some seconds on the machine's clock, or after another signal, and never if the state
+/// exits first or is not active.
+pub(crate) fn wait_in_state(node: InstanceId, until: &Variant) -> Signal {
     let mut object = Object::new_alloc();
     object.add_user_signal(ELAPSED);
     let signal = Signal::from_object_signal(&object, ELAPSED);
@@ -140,8 +208,7 @@ pub(crate) fn wait_in_state(node: InstanceId, seconds: f64) -> Signal {
     let is_set = Runtime::of_state(node).is_some_and(|(runtime, state)| {
         runtime.defer(|host| {
             let token = runtime.scoped.next_token();
-            let delay = host.core().is_active(state).then(|| runtime.span("wait_in_state", seconds)).flatten();
-            let is_set = delay.is_some_and(|delay| host.core().wake_after(state, delay, token));
+            let is_set = host.core().is_active(state) && host.wake_on(state, until, token);
             let entry = || Entry { state, token, subscription: Subscription::Wait(object.clone()) };
             runtime.scoped.entries.borrow_mut().extend(is_set.then(entry));
             is_set
@@ -149,7 +216,11 @@ pub(crate) fn wait_in_state(node: InstanceId, seconds: f64) -> Signal {
     });
     if !is_set {
         // It has to outlive this call, for `await` to connect to it.
-        object.call_deferred("free", &[]);
+        let id = object.instance_id();
+        let abandon = move |_: &[&Variant]| {
+            Gd::try_from_instance_id(id).into_iter().for_each(|it| coroutine::abandon(it, ELAPSED, &[]))
+        };
+        Callable::from_fn("abandon", abandon).call_deferred(&[]);
     }
     signal
 }

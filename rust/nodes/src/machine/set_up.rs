@@ -18,6 +18,7 @@ impl MachineHost<'_> {
             Machines::observer().inspect(|observer| observer.machine_starting());
         }
         runtime.startup.set(Startup::SettingUp);
+        self.seed_if_needed();
         let agent = compiled.has_rust.then(|| runtime.agent()).flatten();
         let mut fresh = SmallVec::<[_; 16]>::new();
         for (handler, origin) in self.chart.handlers.iter().zip(&compiled.states) {
@@ -38,6 +39,20 @@ impl MachineHost<'_> {
             .into_iter()
             .for_each(|(handler, is_new_rust, is_new_node)| handler.set_up(self, is_new_rust, is_new_node));
         runtime.startup.set(Startup::HasRun);
+    }
+
+    /// A machine that draws nothing takes no seed, which would cost memory and a number from the game's own generator.
+    pub(super) fn seed_if_needed(&self) {
+        if self.compiled().draws || self.compiled().has_rust && self.runtime.settings.borrow().choice_seed != 0 {
+            self.seed();
+        }
+    }
+
+    pub(super) fn seed(&self) {
+        if !self.core().is_seeded() {
+            let chosen = self.runtime.settings.borrow().choice_seed;
+            self.core().seed(if chosen == 0 { godot::global::randi() } else { chosen } as u64);
+        }
     }
 
     pub(super) fn scripts_reloaded(&self) {

@@ -9,6 +9,7 @@ use super::agent::default_agent;
 use super::edits::Edit;
 use super::notifications::part_changed;
 use super::{Machines, Runtime};
+use crate::animation;
 use crate::behavior::StateName;
 use crate::board::{Board, Handle, StateBlackboard, Watcher};
 use crate::chart::{
@@ -30,15 +31,16 @@ pub(crate) enum Effect {
     None,
     /// The chart is read again.
     Chart,
-    /// As `Chart`, and a step under way may now enter other states.
-    InitialState,
+    /// As `Chart`, and at once for the entries of a step under way.
+    Entry,
     Autostart,
     Rate,
+    Following,
 }
 
 impl Effect {
     fn pause(self) -> Pause {
-        if self == Self::InitialState { Pause::AfterEntry } else { Pause::AfterStep }
+        if self == Self::Entry { Pause::AfterEntry } else { Pause::AfterStep }
     }
 }
 
@@ -75,8 +77,9 @@ pub(crate) fn edit_machine<R>(machine: InstanceId, effect: Effect, change: impl 
     let Some(runtime) = Runtime::existing(machine) else { return };
     match effect {
         Effect::None => {}
-        Effect::Chart | Effect::InitialState => runtime.note_edit(Edit::Outdated, effect.pause()),
+        Effect::Chart | Effect::Entry => runtime.note_edit(Edit::Outdated, effect.pause()),
         Effect::Autostart => runtime.defer(|host| host.autostart_changed()),
+        Effect::Following => runtime.enter(|host| host.following_changed()),
         Effect::Rate => runtime.defer(|host| host.update_rate()),
     }
 }
@@ -97,6 +100,25 @@ pub(crate) fn set_time_scale(machine: InstanceId, scale: f64) {
         let fix = format!("Use a finite number, 0 or more, up to the limit of {MOST_TIME_SCALE}.");
         report::error(machine, format!("time_scale can't be {scale}. {fix}"));
     }
+}
+
+/// What the `state_animator` of `holder` becomes. `None`, with an error, for a node that can play no animation.
+pub(crate) fn checked_animator(holder: InstanceId, node: Option<Gd<Node>>) -> Option<Reference> {
+    if let Some(node) = node.as_ref().filter(|&node| animation::animator(node.clone()).is_none()) {
+        let (name, class, classes) = (node.get_name(), node.get_class(), animation::CLASSES.join(", "));
+        report::error(holder, format!("state_animator can't be \"{name}\", a {class}. Use one of: {classes}."));
+        return None;
+    }
+    Some(Reference::new(holder, node))
+}
+
+/// The seconds until a StateTransition node can fire again.
+pub(crate) fn cooldown_left(transition: InstanceId) -> f64 {
+    let Some(machine) = NodeId::find(transition).and_then(NodeId::machine_above) else { return 0.0 };
+    super::read(machine.id(), |host| {
+        let is_it = |&id: &_| host.scan().transition_node(id).is_some_and(|part| part.id() == transition);
+        host.core().chart().transitions().find(is_it).map_or(0.0, |id| host.core().cooldown_left(id).seconds())
+    })
 }
 
 pub(crate) fn agent_of(machine: InstanceId) -> Option<Gd<Node>> {
@@ -141,6 +163,7 @@ pub(crate) fn set_blackboard(machine: InstanceId, object: Option<Gd<StateBlackbo
     let _replaced = with_settings(machine, |settings| std::mem::replace(&mut settings.blackboard, setting));
     if let Some(runtime) = Runtime::existing(machine) {
         runtime.defer(|host| host.board_changed());
+        runtime.read(|host| host.link_followers_boards());
         Rc::clone(&runtime).value_changed(None);
     }
 }
@@ -184,6 +207,6 @@ pub(crate) fn validate(machine: InstanceId) -> Vec<String> {
     };
     let keys = settings.blackboard.object().map(|object| Handle::of(object.instance_id()).visible_keys());
     let scan = scan(node, &settings);
-    let findings = findings(&scan.compiled, &settings, agent_of(machine).as_ref(), keys.unwrap_or_default());
+    let findings = findings(node, &scan, &settings, agent_of(machine).as_ref(), keys.unwrap_or_default());
     findings.iter().chain(&lints(&scan)).map(|finding| scan.describe(node, finding)).collect()
 }

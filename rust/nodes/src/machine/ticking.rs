@@ -142,7 +142,7 @@ impl Ticked for Runtime {
     fn process_frame(self: &Rc<Self>, delta: f64) {
         self.refresh();
         self.catch_up();
-        let delta = delta * self.settings.borrow().time_scale;
+        let delta = delta * self.time_scale();
         self.visit(Visit::Updating, |host| {
             host.core().for_each_active(host, |host, state| host.handler(state).update(host, Hook::Update, delta));
         });
@@ -189,7 +189,9 @@ impl MachineHost<'_> {
         let (runtime, settings) = (self.runtime, self.runtime.settings.borrow());
         let delta = runtime.physics_slot.delta() * settings.time_scale;
         let step = Time::from_delta(delta).map_or((Time::ZERO, 0.0), |span| (span, delta));
-        runtime.clock.step.set(Some(step).filter(|_| settings.auto_advance && runtime.presence.get().can_process()));
+        let has_own_clock = !(settings.follows_outer_machine && self.outer_state().is_some());
+        let is_ticking = settings.auto_advance && runtime.presence.get().can_process() && has_own_clock;
+        runtime.clock.step.set(is_ticking.then_some(step));
     }
 
     pub(super) fn process_mode_changed(&self) {

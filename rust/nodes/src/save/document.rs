@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use state_machine_core::{Saved, StateId, Time};
 
-use super::{Save, Subject, fit};
+use super::{Save, Subject, fit, refitted};
+use crate::animation::Playhead;
 use crate::behavior::Payload;
 use crate::behavior::registry::Fields;
 use crate::board::{Contents, Entry, plain};
@@ -26,6 +27,8 @@ struct MachineText {
     scripts: Vec<(StateId, usize)>,
     rust: Vec<(StateId, String, Box<RawValue>)>,
     nested: Vec<(StateId, String, MachineText)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    animations: Vec<(StateId, Option<Playhead>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -110,6 +113,7 @@ impl Writer {
             machine: Saved::new(&compiled.chart, snapshot, owners),
             blackboard: save.board.map(|contents| self.board(&contents)),
             rust: rust.collect(),
+            animations: save.animations,
             nested: (save.nested.into_iter())
                 .filter_map(|(state, name, save)| {
                     Some((state, self.machine(&subject.nested(state, &name)?, save)))
@@ -208,6 +212,7 @@ impl Reader {
             Some((state, *kind, Fields::Json(fields)))
         });
         let rust = rust.collect();
+        let animations = refitted(text.animations, &fitted);
         let mut missing = Ok(());
         let snapshot = fitted.snapshot.map_data(|_, PayloadText { value, sender }| {
             let value = value.map(|index| self.take(index)).transpose().map_err(|cause| missing = Err(cause)).ok()?;
@@ -220,7 +225,7 @@ impl Reader {
         });
         missing?;
         let board = text.blackboard.map(|text| self.board(text)).transpose()?;
-        Ok(Save { compiled, snapshot, board, scripts, rust, nested, lost: fitted.lost })
+        Ok(Save { compiled, snapshot, board, scripts, rust, animations, nested, lost: fitted.lost })
     }
 }
 

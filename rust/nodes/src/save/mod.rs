@@ -12,6 +12,7 @@ use godot::global::Error;
 use godot::prelude::*;
 use state_machine_core::{Fitted, Saved, Snapshot, StateId};
 
+use crate::animation::Playhead;
 use crate::behavior::Payload;
 use crate::behavior::registry::{Fields, StateType};
 use crate::board::Contents;
@@ -27,6 +28,8 @@ pub struct Save {
     pub(crate) board: Option<Contents>,
     pub(crate) scripts: Vec<(StateId, Variant)>,
     pub(crate) rust: Vec<(StateId, &'static StateType, Fields)>,
+    /// Where each animated state's animation was, unless another had taken its place.
+    pub(crate) animations: Vec<(StateId, Option<Playhead>)>,
     /// By their states and their nodes' names.
     pub(crate) nested: Vec<(StateId, String, Save)>,
     /// What the chart has lost since, to be said when the save is applied.
@@ -63,10 +66,16 @@ fn fit<D>(subject: &impl Subject, saved: Saved<D>) -> Result<Fitted<D>, String> 
     saved.fit(&subject.compiled().chart, |old| subject.new_name(old)).map_err(|error| error.to_string())
 }
 
+/// Renumbers a list by state, and drops what was for states that are gone.
+fn refitted<T, D>(list: Vec<(StateId, T)>, fitted: &Fitted<D>) -> Vec<(StateId, T)> {
+    list.into_iter().filter_map(|(state, value)| Some((fitted.state(state)?, value))).collect()
+}
+
 impl Save {
     /// The states that it has data for.
     fn owners(&self) -> impl Iterator<Item = StateId> {
-        let scripts = self.scripts.iter().map(|(state, _)| *state);
+        let scripts =
+            self.scripts.iter().map(|(state, _)| *state).chain(self.animations.iter().map(|(state, _)| *state));
         scripts.chain(self.rust.iter().map(|(state, ..)| *state)).chain(self.nested.iter().map(|(state, ..)| *state))
     }
 
@@ -84,7 +93,6 @@ impl Save {
         }
         let owners: Vec<_> = self.owners().collect();
         let fitted = fit(subject, Saved::new(&self.compiled.chart, self.snapshot, owners))?;
-        let scripts = self.scripts.into_iter().filter_map(|(state, value)| Some((fitted.state(state)?, value)));
         let rust = self.rust.into_iter().filter_map(|(state, kind, fields)| Some((fitted.state(state)?, kind, fields)));
         let nested = self.nested.into_iter().filter_map(|(state, name, save)| {
             let state = fitted.state(state)?;
@@ -93,7 +101,8 @@ impl Save {
         Ok(Self {
             compiled: subject.compiled(),
             board: self.board,
-            scripts: scripts.collect(),
+            scripts: refitted(self.scripts, &fitted),
+            animations: refitted(self.animations, &fitted),
             rust: rust.collect(),
             nested: nested.collect::<Result<_, _>>()?,
             lost: [self.lost, fitted.lost].concat(),

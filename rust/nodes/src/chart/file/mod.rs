@@ -11,7 +11,7 @@ use godot::classes::{FileAccess, ResourceUid};
 use godot::prelude::*;
 use stamp::{Location, Stamp};
 use state_machine_core::file::{self, Format};
-use state_machine_core::{Definition, Problem};
+use state_machine_core::{Definition, Extras, Problem};
 
 use crate::engine::main_thread::lock;
 
@@ -22,6 +22,7 @@ const UNUSED: usize = 32;
 pub(crate) struct ChartFile {
     pub(crate) path: String,
     pub(crate) definition: Definition,
+    pub(crate) extras: Extras,
     pub(crate) problems: Vec<Problem>,
 }
 
@@ -51,11 +52,11 @@ pub(crate) fn load(path: &GString) -> Arc<ChartFile> {
     let digest = BuildHasherDefault::<DefaultHasher>::new().hash_one(digest);
     let file =
         files.remove(&path).filter(|known| known.digest == digest).map(|known| known.file).unwrap_or_else(|| {
-            let (definition, problems) = match contents {
-                Ok((bytes, format)) => file::read(bytes.as_slice(), format),
-                Err(problem) => (Definition::default(), vec![problem]),
+            let (definition, extras, problems) = match contents {
+                Ok((bytes, format)) => file::read_with_extras(bytes.as_slice(), format),
+                Err(problem) => (Definition::default(), Extras::default(), vec![problem]),
             };
-            Arc::new(ChartFile { path: path.clone(), definition, problems })
+            Arc::new(ChartFile { path: path.clone(), definition, extras, problems })
         });
     let is_used = |known: &Known| Arc::strong_count(&known.file) > 1;
     if files.values().filter(|known| !is_used(known)).count() >= UNUSED {
