@@ -5,7 +5,7 @@
 use godot::prelude::*;
 use godot_state_machine::prelude::*;
 
-use super::robot_states::{Boot, Drive, Fresh, Hive, Picky, Tally};
+use super::robot_states::{Boot, Drive, Fresh, Hive, Lunge, Picky, Tally};
 
 #[derive(GodotClass)]
 #[class(init, base = Node)]
@@ -77,6 +77,20 @@ impl Robot {
             .containing(|on| on.deep_history("Back").plain("Body").parallel().containing(regions))
             .plain("Off")
             .transition(Transition::to_named("On").on("switch.on"));
+        machine.attach(&states.build());
+    }
+
+    #[func]
+    fn attach_fighter(machine: Gd<StateMachine>) {
+        let states = States::<Robot>::new()
+            .any_state(Transition::to_named("Rest").on("die").priority(1.0).force())
+            .plain("Rest")
+            .transition(Transition::to::<Lunge>().on("pick").weight(3.0).cooldown(2.0))
+            .transition(Transition::stay().on("pick").weight_expression("fuel"))
+            .state::<Lunge>()
+            .animation("lunge")
+            .finish_with_animation()
+            .transition(Transition::to_named("Rest").on("done"));
         machine.attach(&states.build());
     }
 

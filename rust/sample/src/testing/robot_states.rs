@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::robot::Robot;
 
-register_states!(Robot: Boot, Drive, Picky, Tally, Fresh, Hive);
+register_states!(Robot: Boot, Drive, Picky, Tally, Fresh, Hive, Lunge);
 register_states!(Node: Clumsy);
 
 /// Does what each event names.
@@ -168,5 +168,35 @@ impl Behavior<Node> for Clumsy {
 
     fn physics_update(&mut self, _: &mut Context<Node>, _delta: f64) -> Next<Node> {
         self.stumble()
+    }
+}
+
+/// Says how it was entered, consumes nearly every event, and can't be left while its robot is locked.
+#[derive(Default)]
+pub(super) struct Lunge;
+
+impl Behavior<Robot> for Lunge {
+    fn enter(&mut self, cx: &mut Context<Robot>) {
+        let (data, event) = (cx.entry_data::<i64>().unwrap_or(0), cx.processed_event().unwrap_or_default());
+        let text = format!("+Lunge {data} {:?} {event}", cx.entry_reason());
+        cx.agent().note(text.trim_end());
+        cx.finish_state_on(Signal::from_object_signal(&cx.agent_node(), "renamed"));
+    }
+
+    fn handle_event(&mut self, cx: &mut Context<Robot>, event: &str) -> Option<Next<Robot>> {
+        match event {
+            "done" => return None,
+            "give_up" => return Some(Next::force_named("Rest")),
+            _ => {}
+        }
+        let roll = cx.random().to_string();
+        cx.agent().note(&roll);
+        Some(Next::Stay)
+    }
+}
+
+impl Gate<Robot> for Lunge {
+    fn can_exit(&self, cx: &mut Context<Robot>) -> bool {
+        !cx.agent().is_locked
     }
 }
