@@ -24,6 +24,7 @@ mod preview;
 mod queues;
 mod random;
 mod ranking;
+mod remainder;
 mod replan;
 mod requests;
 mod restore;

@@ -1,10 +1,10 @@
 //! Setting unfinished work aside, and taking it up again.
 
+use super::Machine;
 use super::cursor::{Activity, Call, Job};
-use super::findings::Findings;
+use super::plan::States;
 use super::unfinished::{Check, Deciding, Decision, Progress, Question, Step, Task, Unfinished};
-use super::{Machine, Snapshot};
-use crate::{Event, Host, StateId, TransitionId};
+use crate::{Event, Host, StateId};
 
 /// Where a machine that is asked to [pause](Machine::pause) stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,14 +15,6 @@ pub enum Pause {
     /// There, or sooner: before a step's first entry, or after [`Host::starting`] or [`Host::enter`]. The active states
     /// may then fall short of a legal configuration.
     AfterEntry,
-}
-
-/// What a snapshot is to hold while the machine's own marks describe something else.
-pub(super) enum Interrupted<D> {
-    /// A preview is running, in the middle of this.
-    Work(Option<Box<Unfinished<D>>>),
-    /// The hooks of a restore are running, on the way to this.
-    Restore(Box<Snapshot<D>>),
 }
 
 impl<D> Machine<D> {
@@ -48,86 +40,9 @@ impl<D> Machine<D> {
     pub fn unpause(&self) {
         self.pause.set(None);
     }
-
-    /// The tasks that are left: those of the step under way, and then those that are owed.
-    pub(super) fn step_left(&self) -> Step {
-        let swap = |from, to, via| {
-            let tasks = self.chart.swap_tasks(from, to, via).into_iter();
-            let is_ahead = |task: &Task| match self.cursor.call.get() {
-                Call::TakeAction | Call::Take => !matches!(task, Task::Take(_)),
-                Call::EntryAction | Call::Enter => !matches!(task, Task::Enter(_)),
-                _ => false,
-            };
-            tasks.skip_while(is_ahead).collect()
-        };
-        let mut tasks = match self.job.get() {
-            _ if !self.is_busy() => Vec::new(),
-            Job::Swap { from, to } => swap(from, to, None),
-            Job::SwapBy(id) => swap(self.chart[id].source, self.chart[id].targets[0], Some(id)),
-            Job::Task(index) => self.tasks.borrow().iter().skip(index).copied().collect(),
-            _ => Vec::new(),
-        };
-        let mut progress = self.cursor.progress();
-        let is_over = match tasks.first() {
-            Some(Task::Changed { .. }) => progress != Progress::Fresh,
-            Some(Task::Take(_) | Task::Starting | Task::Finished) => progress == Progress::Done,
-            _ => false,
-        };
-        if is_over {
-            tasks.remove(0);
-        }
-        if is_over || tasks.is_empty() {
-            progress = Progress::Fresh;
-        }
-        if let Some(owed) = self.owes.get().then(|| self.queues.owed.borrow()).as_deref().and_then(Option::as_ref) {
-            progress = if tasks.is_empty() { owed.step.progress } else { progress };
-            tasks.extend_from_slice(&owed.step.tasks);
-        }
-        Step { tasks, progress }
-    }
 }
 
 impl<D: Clone> Machine<D> {
-    /// All that the machine has begun and not finished. It must be showing its true configuration.
-    pub(super) fn unfinished(&self) -> Unfinished<D> {
-        let owed = self.owes.get().then(|| self.queues.owed.borrow().clone()).flatten();
-        let mut work = owed.map(|owed| *owed).unwrap_or_else(|| Unfinished {
-            step: Step::default(),
-            position: None,
-            deciding: None,
-            review: false,
-            tick: None,
-            depth: self.depth.get(),
-            event: self.full_event_name(),
-            names_outcome: self.names_outcome.get(),
-            data: self.data(),
-        });
-        work.step = self.step_left();
-        work.deciding = work.deciding.or_else(|| self.decision_left());
-        work.review = self.unsettled.get() && self.has_reviews() && self.is_running();
-        work.tick = work.tick.or_else(|| self.tick_left());
-        // A state that an edit has exited is owed no update, even if it is entered again.
-        work.tick.iter_mut().for_each(|tick| tick.updates.retain(|&state| self.is_active(state)));
-        work
-    }
-
-    fn decision_left(&self) -> Option<Deciding> {
-        let (decision, question) = match self.job.get() {
-            _ if !self.is_busy() => return None,
-            Job::Deciding(decision) => (decision, self.cursor.question(decision)),
-            Job::HoldingBack(id) => {
-                let is_guard = self.cursor.call.get() == Call::Guard;
-                let check = if is_guard { Check::WinnerGuard } else { Check::WinnerCondition };
-                (Decision::Automatic, Question::Transition(id, check(TransitionId(self.cursor.index.get()))))
-            }
-            _ => return None,
-        };
-        let has_answers = !matches!(question, Question::Request(_)) && !matches!(decision, Decision::Delayed(_));
-        let answers = if has_answers { self.past.answers.borrow().clone() } else { Vec::new() };
-        let findings = if has_answers { self.past.findings.borrow().clone() } else { Findings::default() };
-        Some(Deciding { decision, question: Some(question), answers, findings })
-    }
-
     /// Keeps the rest of the work for later. The calls that were doing it see that it is owed, and return.
     #[cold]
     pub(super) fn set_aside(&self) {
@@ -185,7 +100,7 @@ impl<D: Clone> Machine<D> {
 
     /// What is left of `step` for the true configuration.
     pub(super) fn fit_step(&self, step: &Step) -> Step {
-        let active: super::plan::States = self.active().collect();
+        let active: States = self.active().collect();
         let step = self.replan(step, &active, self.current.get());
         if step.has(Task::EndEntries) && !step.has(Task::BeginEntries) {
             // The leaf that was named when the entries began may not be the one that they now lead to.
@@ -219,18 +134,14 @@ impl<D: Clone> Machine<D> {
 
     /// Exits a state outside any step, allowing for what an unfinished one had done about it.
     pub(super) fn exit_out_of_turn(&self, host: &mut impl Host<D>, state: StateId) {
-        let (is_silent, progress) = match self.queues.owed.borrow().as_ref().map(|owed| &owed.step) {
-            Some(step) => (
-                step.has(Task::ExitSilently(state))
-                    || step.entries().any(|id| id == state) && !step.has(Task::Exit(state)),
-                if step.tasks.first().and_then(|task| task.exited()) == Some(state) {
-                    step.progress
-                } else {
-                    Progress::Fresh
-                },
-            ),
-            None => (false, Progress::Fresh),
-        };
+        let (mut is_silent, mut progress) = (false, Progress::Fresh);
+        if let Some(step) = self.queues.owed.borrow().as_ref().map(|owed| &owed.step) {
+            let awaits_entry = step.entries().any(|id| id == state) && !step.has(Task::Exit(state));
+            is_silent = awaits_entry || step.has(Task::ExitSilently(state));
+            if step.tasks.first().and_then(|task| task.exited()) == Some(state) {
+                progress = step.progress;
+            }
+        }
         if is_silent { self.exit_silently(host, state, progress) } else { self.exit_state(host, state, progress) }
     }
 }

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::Machine;
 use super::cursor::{Cursor, Job, Parts, Scoped};
 use super::findings::Topic;
-use super::pause::Interrupted;
 use super::plan::Plan;
+use super::remainder::Interrupted;
 use super::select::{Stimulus, overlap};
 use super::unfinished::{Check, Decision};
 use crate::{Event, Host, StateId, Time, TransitionId};
@@ -96,10 +96,7 @@ impl<D: Clone> Machine<D> {
 
     /// Runs `ask` as if for `event`. It may be inside a hook, whose place in the work has to outlast it.
     fn without_effect<R>(&self, event: Option<&Event<D>>, ask: impl FnOnce() -> R) -> R {
-        let is_outermost = self.queues.interrupted.borrow().is_none();
-        if is_outermost {
-            self.queues.interrupted.replace(Some(Interrupted::Work(self.capture_work())));
-        }
+        let _interruption = self.interrupt(|| Interrupted::Work(self.capture_work()));
         let _busy = self.occupy();
         let _scopes = (Scoped::set(&self.job, Job::None), Scoped::set(&self.replaying, true));
         let _outcome = Scoped::set(&self.names_outcome, false);
@@ -115,9 +112,6 @@ impl<D: Clone> Machine<D> {
         self.past.answers.replace(answers);
         self.past.findings.replace(findings);
         self.set_generator(generator);
-        if is_outermost {
-            self.queues.interrupted.take();
-        }
         answer
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Machine;
 use super::entry::EntryData;
 use super::heading::Hidden;
-use super::pause::Interrupted;
+use super::remainder::Interrupted;
 use super::unfinished::Unfinished;
 use crate::{Event, Fault, Host, Request, StateId, Time, limits};
 

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::cursor::{Parts, Scoped};
 use super::entry::data_of;
-use super::pause::Interrupted;
 use super::plan::{Plan, States};
 use super::queues::{Deferred, Waiting};
+use super::remainder::Interrupted;
 use super::replan::sorted;
 use super::unfinished::{Progress, Step, Task, Unfinished};
 use super::{Cause, EntryReason, Machine, Phase, Snapshot, TimerKind};
@@ -40,8 +40,8 @@ impl<D: Clone> Machine<D> {
         let from = self.current.get();
         let replaying = Scoped::set(&self.replaying, true);
         self.pause.set(None);
+        let interruption = run_hooks.then(|| self.interrupt(|| Interrupted::Restore(Box::new(snapshot.clone()))));
         if run_hooks {
-            self.queues.interrupted.replace(Some(Interrupted::Restore(Box::new(snapshot.clone()))));
             self.exit_all(host);
         }
         let mut snapshot = Cow::Borrowed(snapshot);
@@ -58,17 +58,12 @@ impl<D: Clone> Machine<D> {
             Some(work) if work.step.is_moving() => snapshot.active.iter().map(|&(state, _)| state).collect(),
             _ => self.legal_states(&snapshot),
         };
-        let mut announces = false;
+        let announces = run_hooks && {
+            let mut no_step = Step::default();
+            let step = work.as_mut().map_or(&mut no_step, |work| &mut work.step);
+            self.enter_again(host, &snapshot, &states, step, from)
+        };
         if run_hooks {
-            let mut none = Step::default();
-            announces = self.enter_again(
-                host,
-                &snapshot,
-                &states,
-                work.as_mut().map_or(&mut none, |work| &mut work.step),
-                from,
-            );
-            self.queues.interrupted.take();
             // The hooks may have drawn from the generator.
             self.install_supplement(&snapshot);
         }
@@ -76,7 +71,7 @@ impl<D: Clone> Machine<D> {
         if let Some(work) = work {
             self.install_work(*work);
         }
-        drop(replaying);
+        drop((replaying, interruption));
         self.record(Cause::Load, from, self.current.get());
         if announces && self.is_running() {
             host.changed(self, from, self.current.get());

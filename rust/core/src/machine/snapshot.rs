@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::pause::Interrupted;
 use super::plan::States;
 use super::queues::{Buffered, Deferred, Internal, Waiting};
+use super::remainder::Interrupted;
 use super::supplement::Supplement;
 use super::unfinished::{Position, Unfinished};
 use super::{Frame, Machine, Memory, Phase, Timer, TimerKind};

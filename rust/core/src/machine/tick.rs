@@ -146,7 +146,7 @@ impl<D: Clone> Machine<D> {
             let _busy = self.occupy();
             return host.fault(self, Fault::ClockLimit);
         }
-        if !self.clear_owed(host) || !self.is_idle() {
+        if self.pending.get() && (!self.clear_owed(host) || self.suspended.get()) {
             return;
         }
         let _busy = Scoped::set(&self.activity, Activity::Tick(TickStage::Queues));

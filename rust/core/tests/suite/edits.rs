@@ -1,6 +1,6 @@
 //! Carrying a machine at rest over to a changed chart.
 
-use state_machine_core::{Cause, Chart, Definition, Phase, Request, StateId, Time, Travel};
+use state_machine_core::{Cause, Chart, Definition, Pause, Phase, Request, StateId, Time, Travel};
 
 use crate::support::journal::{go, id, leaves, migrate, sketch, to};
 
@@ -121,7 +121,9 @@ fn a_finished_machine_stays_so_only_if_its_state_is_still_final() {
 fn a_new_automatic_transition_is_looked_at_without_a_tick() {
     for pauses in [false, true] {
         let (machine, mut host) = sketch("A B").run();
-        host.at("~A", move |machine| pauses.then(|| machine.pause(state_machine_core::Pause::AfterStep)).unwrap_or(()));
+        if pauses {
+            host.at("~A", |machine| machine.pause(Pause::AfterStep));
+        }
         machine.advance(&mut host, 1.0);
         let next = migrate(&machine, &mut host, &sketch("A B").add("A", to("B")).chart());
         next.resume(&mut host);

@@ -1,6 +1,6 @@
 //! Who takes an event, what waits, and what a preview and the trace say of it.
 
-use state_machine_core::{Cause, Event, Request, StateId, Time, TransitionId, limits};
+use state_machine_core::{Cause, Event, Request, StateId, Time, TraceEntry, TransitionId, limits};
 
 use crate::support::journal::{Core, Journal, id, leaves, sketch, to};
 
@@ -108,8 +108,7 @@ fn the_trace_keeps_the_latest_entries() {
         machine.send(&mut host, event);
     }
     machine.change(&mut host, "A");
-    let told =
-        |entry: state_machine_core::TraceEntry| (entry.cause, entry.event.unwrap_or_default(), entry.from, entry.to);
+    let told = |entry: TraceEntry| (entry.cause, entry.event.unwrap_or_default(), entry.from, entry.to);
     let expected = [
         (Cause::Start, "".into(), StateId::ROOT, a),
         (Cause::Transition, "stay".into(), a, StateId::ROOT),

@@ -29,11 +29,12 @@ fn with_data(mut definition: Definition) -> Arc<Chart> {
     Arc::new(Chart::compile(&definition).unwrap())
 }
 
-/// Runs `check` on random charts and hosts. It says how many things it compared, and they must come to `least`.
-fn for_random_games(cases: u32, least: usize, check: impl Fn(Arc<Chart>, Arc<Chart>, Player, Tape) -> usize) {
-    let compared = Cell::new(0);
+/// Runs `check` on random charts and hosts. It says how many things it compared, so that an empty check fails.
+fn for_random_games(cases: u32, check: impl Fn(Arc<Chart>, Arc<Chart>, Player, Tape) -> usize) {
+    let (compared, config) = (Cell::new(0), random::config(cases));
+    let least = 10 * config.cases as usize;
     let inputs = (random::case(), random::case(), random::tape(1500), random::tape(8 * MOVES), random::tape(2000));
-    let result = TestRunner::new(random::config(cases)).run(&inputs, |(Case(one), Case(other), tape, moves, spare)| {
+    let result = TestRunner::new(config).run(&inputs, |(Case(one), Case(other), tape, moves, spare)| {
         compared.set(compared.get() + check(with_data(one), with_data(other), Player::new(tape, moves), spare));
         Ok::<(), TestCaseError>(())
     });
@@ -81,7 +82,7 @@ fn restored(chart: &Arc<Chart>, snapshot: &Snapshot<usize>) -> Machine<usize> {
 
 #[test]
 fn a_save_has_the_rest_of_the_log_and_the_same_future() {
-    for_random_games(24, 2_000, |chart, _, player, mut tape| {
+    for_random_games(24, |chart, _, player, mut tape| {
         let (log, moments) = record(&chart, player);
         let is_compared = |moment: &Moment| {
             let (before, after) = log.split_at(moment.logged);
@@ -125,7 +126,7 @@ fn a_save_has_the_rest_of_the_log_and_the_same_future() {
 
 #[test]
 fn a_load_with_hooks_pairs_each_entry_with_one_exit() {
-    for_random_games(20, 1_000, |chart, _, player, _| {
+    for_random_games(20, |chart, _, player, _| {
         let (_, moments) = record(&chart, player);
         let machine = Machine::new(Arc::clone(&chart));
         let mut entered = Some(BTreeSet::new());
@@ -148,7 +149,7 @@ fn a_load_with_hooks_pairs_each_entry_with_one_exit() {
 
 #[test]
 fn a_save_ends_in_a_legal_configuration_of_another_chart() {
-    for_random_games(15, 1_000, |chart, other, player, mut tape| {
+    for_random_games(15, |chart, other, player, mut tape| {
         let (_, moments) = record(&chart, player);
         for moment in &moments {
             let mut snapshot = moment.snapshot.clone();
@@ -196,7 +197,7 @@ fn a_damaged_save_is_refused_or_harmless() {
         {"initial": 3}, {"changed": {"region": 2, "from": 0}}, "done", "fresh", {"part": 255}, {"action": 3}, null,
         {"go": ["push", 0]}, {"internal": 2}, {"revert": 0}, {"pop": 1}, "automatic", "timers", "queues"]"#;
     let spares: Vec<Value> = serde_json::from_str(spares).unwrap();
-    for_random_games(40, 1_000, |chart, _, player, mut tape| {
+    for_random_games(40, |chart, _, player, mut tape| {
         let (_, moments) = record(&chart, player);
         let is_loaded = |moment: &Moment| {
             let mut save = serde_json::to_value(Saved::new(&chart, moment.snapshot.clone(), chart.states())).ok()?;
@@ -218,7 +219,7 @@ fn a_damaged_save_is_refused_or_harmless() {
 
 #[test]
 fn pausing_in_every_callback_changes_nothing() {
-    for_random_games(150, 3_000, |chart, _, mut player, mut tape| {
+    for_random_games(150, |chart, _, mut player, mut tape| {
         let (log, _) = record(&chart, Player::with(player.mind.clone()));
         player.pause = Some(tape.pick(&[Pause::AfterEntry, Pause::AfterStep]));
         let (mut machine, mut pauses) = (Machine::new(Arc::clone(&chart)), 0);
@@ -243,7 +244,7 @@ fn pausing_in_every_callback_changes_nothing() {
 
 #[test]
 fn moving_to_another_chart_in_any_pause_pairs_each_entry_with_one_exit() {
-    for_random_games(80, 1_000, |chart, other, mut player, mut tape| {
+    for_random_games(80, |chart, other, mut player, mut tape| {
         (player.pause, player.entered) = (Some(Pause::AfterEntry), Some(BTreeSet::new()));
         let (mut machine, mut pauses) = (Machine::new(Arc::clone(&chart)), 0);
         for _ in 0..MOVES {

@@ -1,6 +1,6 @@
 //! What each kind of request and transition moves.
 
-use state_machine_core::{Cause, Fault, Mode, Outcome, Phase, Request, StateId, TransitionDef, Travel};
+use state_machine_core::{Cause, Fault, Mode, Outcome, Phase, Request, StateId, TransitionDef, Travel, limits};
 
 use crate::support::journal::{Core, Journal, go, id, leaves, sketch, to};
 
@@ -220,7 +220,7 @@ fn requests_wait_while_held_and_all_else_goes_on() {
 #[test]
 fn a_chain_that_came_through_other_machines_counts_towards_the_limit() {
     let (machine, mut host) = sketch("A B").run();
-    machine.continue_chain(state_machine_core::limits::CHAIN);
+    machine.continue_chain(limits::CHAIN);
     assert!(!machine.change(&mut host, "B") && matches!(host.faults[..], [Fault::Cycle(_)]));
     host.at("+B", |machine| assert_eq!(machine.chain_length(), 8));
     machine.continue_chain(7);

@@ -1,8 +1,8 @@
 //! The clock, its timers and its limits.
 
-use state_machine_core::{Delivery, Fault, Machine, Request, Saved, StateId, Time, limits};
+use state_machine_core::{Delivery, Event, Fault, Machine, Request, Saved, StateId, Time, limits};
 
-use crate::support::journal::{Core, Journal, Sketch, id, leaves, sketch, through_json, to};
+use crate::support::journal::{Core, Journal, Sketch, go, id, leaves, sketch, through_json, to};
 
 /// The seconds from 1970 to 2027.
 const UNIX_TIME: f64 = 1.8e9;
@@ -132,7 +132,7 @@ fn timers_fire_in_order_each_at_its_own_time() {
 fn a_states_timers_end_with_it() {
     let (machine, mut host) = sketch("A B").run();
     let (a, b) = (id(&machine, "A"), id(&machine, "B"));
-    let schedule = |owner| machine.schedule(owner, Time(5), state_machine_core::Event::from("x").into()).is_some();
+    let schedule = |owner| machine.schedule(owner, Time(5), Event::from("x").into()).is_some();
     assert_eq!([schedule(a), machine.wake_after(a, Time(5), 0)], [true; 2]);
     assert_eq!([schedule(b), machine.wake_after(b, Time(5), 0)], [false; 2]);
     machine.change(&mut host, b);
@@ -200,7 +200,7 @@ fn the_clock_stands_still_while_suspended_or_stopped_and_for_a_bad_delta() {
 fn a_tick_updates_the_states_that_were_there_before_it_and_still_are() {
     let (machine, mut host) = sketch("P:parallel(L(L1 L2) M R(R1 R2))").run();
     host.at("~L", |machine| {
-        assert!(["L2", "R2"].into_iter().all(|target| machine.post(crate::support::journal::go(target))));
+        assert!(["L2", "R2"].into_iter().all(|target| machine.post(go(target))));
     });
     machine.advance(&mut host, 1.0);
     assert_eq!(host.take(), "~P ~L -L1 +L2 L1>L2 -R1 +R2 R1>R2 ~M ~R");
