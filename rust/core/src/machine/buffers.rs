@@ -37,7 +37,7 @@ impl<D> Machine<D> {
         let is_request = |request: &Request<D>| matches!(request, Request::Buffer(event, _) if is_meant(event));
         self.drop_expired();
         remove_where(&self.queues.buffered, |buffered| is_meant(&buffered.event))
-            | remove_where(&self.queues.waiting, |waiting| is_request(&waiting.request))
+            | remove_where(&self.queues.waiting, |waiting| is_request(&waiting.request) && self.is_live(waiting))
     }
 
     /// Has the buffered events offered to the transitions once the step under way is over.

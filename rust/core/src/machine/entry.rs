@@ -154,7 +154,7 @@ impl<D: Clone> Machine<D> {
         let kept = self.queues.entry_data.borrow();
         let (data, returns) = (data_of(&kept.returned, state), kept.returning.binary_search(&state).is_ok());
         drop(kept);
-        self.set_cause(None, data);
+        self.set_returned_data(data);
         if returns { EntryReason::Popped } else { EntryReason::New }
     }
 
@@ -164,6 +164,13 @@ impl<D: Clone> Machine<D> {
         kept.returning.clear();
         let _returned = std::mem::take(&mut kept.returned);
         drop(kept);
-        self.set_cause(None, None);
+        self.set_returned_data(None);
+    }
+
+    /// Work that is being taken up has its own copy of the data being processed, which a snapshot reads.
+    fn set_returned_data(&self, data: Option<D>) {
+        let copy = data.clone();
+        let _old = self.queues.owed.borrow_mut().as_mut().map(|owed| std::mem::replace(&mut owed.data, copy));
+        self.set_cause(None, data);
     }
 }

@@ -136,6 +136,13 @@ impl<D> Machine<D> {
         has_room
     }
 
+    /// False if the visit that made the request is over.
+    pub(super) fn is_live(&self, waiting: &Waiting<D>) -> bool {
+        waiting.serial == 0
+            || waiting.from == StateId::ROOT
+            || self.visit_of(waiting.from).is_some_and(|visit| visit.serial == waiting.serial)
+    }
+
     pub(super) fn enqueue<T>(&self, queue: &Queue<T>, name: &'static str, item: T) -> bool {
         let has_room = self.has_room(queue, name);
         if has_room {

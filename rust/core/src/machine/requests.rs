@@ -106,10 +106,9 @@ impl<D: Clone> Machine<D> {
             self.accepting.set(matches!(request, Request::Start));
             return Some(0);
         }
-        let is_live = |waiting: &Waiting<D>| waiting.serial == 0 || self.is_current(waiting.from, waiting.serial);
         let hopeless = self.starts_and_stops.get() == 0
             && self.is_nowhere(request)
-            && !self.queues.waiting.borrow().iter().any(is_live);
+            && !self.queues.waiting.borrow().iter().any(|waiting| self.is_live(waiting));
         if !self.accepts_requests() || hopeless {
             None
         } else if from == StateId::ROOT || self.entries.get() == 0 {

@@ -236,7 +236,7 @@ impl<D: Clone> Machine<D> {
         for waiting in snapshot.waiting.iter().rev() {
             let is_tied_to_visit = waiting.serial != 0 || snapshot.unfinished.is_none();
             let serial = self.visit_of(waiting.from).filter(|_| is_tied_to_visit).map_or(0, |visit| visit.serial);
-            queues.waiting.borrow_mut().push_front(Waiting { serial, ..waiting.clone() });
+            queues.waiting.borrow_mut().push_front(Waiting { serial, depth: waiting.depth.max(1), ..waiting.clone() });
         }
         if self.is_running() {
             queues.internal.borrow_mut().extend(snapshot.internal.iter().cloned());

@@ -161,8 +161,7 @@ impl<D: Clone> Machine<D> {
         let mut remembered = Vec::with_capacity(self.rows.len().min(16));
         remembered.extend(memory.filter(|(_, memory)| *memory != Memory::default()));
         let waiting = queues.waiting.borrow();
-        let waiting =
-            waiting.iter().filter(|waiting| waiting.serial == 0 || self.is_current(waiting.from, waiting.serial));
+        let waiting = waiting.iter().filter(|waiting| self.is_live(waiting));
         let copy = |waiting: &Waiting<D>| match unfinished {
             // A serial means nothing to another machine, beyond whether there is one.
             Some(_) => Waiting { serial: waiting.serial.min(1), ..waiting.clone() },

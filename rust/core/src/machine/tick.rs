@@ -60,20 +60,30 @@ impl<D: Clone> Machine<D> {
         self.delta.set(delta);
         self.update(host, state, delta, Progress::Fresh);
         if self.pending.get() {
-            self.finish_tick_alone(host);
+            self.finish_tick_alone(host, state);
         }
     }
 
     /// What the update asked for may enter states whose places have yet to be updated.
     #[inline(never)]
-    fn finish_tick_alone(&self, host: &mut impl Host<D>) {
+    fn finish_tick_alone(&self, host: &mut impl Host<D>, state: StateId) {
+        if !self.has_places_after(state) {
+            return self.run_to_completion(host);
+        }
         let entries = self.entries.get();
         self.activity.set(Activity::Tick(TickStage::Updates));
         self.entries_before_update.set(entries);
+        self.clock.owed_updates.replace(Some(OwedUpdates { states: Vec::new(), entries }));
         self.run_to_completion(host);
-        if self.entries.get() != entries {
-            self.update_the_rest(host);
-        }
+        self.update_the_rest(host);
+        self.clock.owed_updates.take();
+    }
+
+    /// Whether any place has its turn after this state: one inside it, or a later region.
+    fn has_places_after(&self, state: StateId) -> bool {
+        let chart = &*self.chart;
+        let has_later_region = |outer: StateId| chart[outer].kind == Kind::Parallel && chart[outer].last > state;
+        !chart[state].atomic || chart.has_parallel && chart.ancestors(state).any(has_later_region)
     }
 
     #[inline]
@@ -240,18 +250,16 @@ impl<D: Clone> Machine<D> {
 
     /// What is left of the tick under way, if anything is.
     pub(super) fn tick_left(&self) -> Option<Tick> {
-        let (chart, cursor) = (&*self.chart, &self.cursor);
+        let (cursor, is_alone) = (&self.cursor, self.activity.get() == Activity::UpdatingOne);
         let (stage, passed) = match self.activity.get() {
             Activity::Idle | Activity::Working => return None,
             Activity::UpdatingOne => (TickStage::Updates, cursor.updated.get()),
             Activity::Tick(stage) => (stage, self.last_passed(cursor.updated.get(), self.entries_before_update.get())),
         };
         let is_updating = stage == TickStage::Updates && cursor.call.get() == Call::Update && cursor.part.get() > 0;
-        let has_later_region = |outer: StateId| chart[outer].kind == Kind::Parallel && chart[outer].last > passed;
-        let has_places = !chart[passed].atomic || chart.ancestors(passed).any(has_later_region);
         let knows_place = passed != StateId::ROOT || self.clock.owed_updates.borrow().is_none();
         let has_time = stage <= TickStage::Timers;
-        (stage < TickStage::Updates || is_updating || has_places).then(|| Tick {
+        (stage < TickStage::Updates || is_updating || self.has_places_after(passed)).then(|| Tick {
             stage,
             left: if has_time { self.clock.tick_end.get() - self.now() } else { Time::ZERO },
             // JSON has no other numbers.
@@ -259,7 +267,7 @@ impl<D: Clone> Machine<D> {
             timers_fired: if has_time { self.clock.fired.get() } else { 0 },
             updating: (stage == TickStage::Updates && knows_place)
                 .then(|| (passed, if is_updating { cursor.part.get() } else { 0 })),
-            updates: self.active().filter(|&state| state > passed && self.is_owed_update(state)).collect(),
+            updates: self.active().filter(|&state| !is_alone && state > passed && self.is_owed_update(state)).collect(),
         })
     }
 
@@ -268,11 +276,12 @@ impl<D: Clone> Machine<D> {
         self.activity.set(Activity::Tick(tick.stage));
         self.open_tick(tick.delta);
         let passed = tick.updating.filter(|_| tick.stage == TickStage::Updates).map(|(state, _)| state);
+        let passed = passed.filter(|&passed| tick.updates.iter().all(|&owed| owed > passed));
         self.cursor.updated.set(passed.unwrap_or_default());
         self.clock.tick_end.set((self.now() + tick.left).min(Time::LATEST));
         self.clock.fired.set(tick.timers_fired);
         let has_begun = tick.stage == TickStage::Updates && passed != Some(StateId::ROOT);
-        // If an edit has removed the state that marked its place, only the list says what is left.
+        // If an edit has removed the state that marked its place, or moved others ahead of it, only the list says what is left.
         let entries = if passed.is_some() { self.entries.get() } else { u64::MAX };
         self.clock.owed_updates.replace(has_begun.then(|| OwedUpdates { states: tick.updates.clone(), entries }));
     }
