@@ -94,7 +94,7 @@ fn a_winner_that_would_not_fire_back_holds_nothing_back() {
     let (machine, mut host) = delayed.run();
     given(&machine, &mut host, &["sees"]);
     machine.advance(&mut host, 1.0);
-    assert_eq!(host.take(), "-Chase +Idle Chase>Idle -Idle +Chase Idle>Chase");
+    assert_eq!(host.take(), "-Chase +Idle Chase>Idle -Idle +Chase Idle>Chase ~Chase");
 }
 
 #[test]

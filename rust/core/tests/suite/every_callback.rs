@@ -7,17 +7,18 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use serde_json::Value;
-use state_machine_core::{Action, Chart, DataDef, Definition, Expr, Machine, Pause, Saved, Snapshot, StateDef};
+use state_machine_core::{Action, Chart, DataDef, Definition, Expr, Extras, Machine, Pause, Saved, Snapshot, StateDef};
 
 use crate::support::assert_legal;
+use crate::support::extras::{add_rivals, random_extras};
 use crate::support::journal::{migrate, through_json};
 use crate::support::player::{Moment, Player};
 use crate::support::random::{self, Case, Tape};
 
 const MOVES: usize = 8;
 
-/// Gives the chart variables, and a value to work out for some calls.
-fn with_data(mut definition: Definition) -> Arc<Chart> {
+/// Gives the chart variables, and a value to work out for some calls. Half of the charts get extras too.
+fn with_data(mut definition: Definition, tape: &mut Tape) -> Arc<Chart> {
     fn add_values(state: &mut StateDef) {
         if let Some(Action::Call { data, .. }) = state.on_entry.get_mut(1).and_then(|block| block.first_mut()) {
             *data = Some(Expr::default());
@@ -26,7 +27,9 @@ fn with_data(mut definition: Definition) -> Arc<Chart> {
     }
     add_values(&mut definition.root);
     definition.data = ["x", "y"].map(|key| DataDef { key: key.into(), value: None }).into();
-    Arc::new(Chart::compile(&definition).unwrap())
+    add_rivals(&mut definition.root, tape);
+    let extras = if tape.one_in(2) { random_extras(&definition, tape) } else { Extras::default() };
+    Arc::new(Chart::compile_with(&definition, &extras).unwrap())
 }
 
 /// Runs `check` on random charts and hosts. It says how many things it compared, so that an empty check fails.
@@ -35,7 +38,8 @@ fn for_random_games(cases: u32, check: impl Fn(Arc<Chart>, Arc<Chart>, Player, T
     let least = 10 * config.cases as usize;
     let inputs = (random::case(), random::case(), random::tape(1500), random::tape(8 * MOVES), random::tape(2000));
     let result = TestRunner::new(config).run(&inputs, |(Case(one), Case(other), tape, moves, spare)| {
-        compared.set(compared.get() + check(with_data(one), with_data(other), Player::new(tape, moves), spare));
+        let [one, other] = [one, other].map(|definition| with_data(definition, &mut spare.clone()));
+        compared.set(compared.get() + check(one, other, Player::new(tape, moves), spare));
         Ok::<(), TestCaseError>(())
     });
     result.unwrap_or_else(|failure| panic!("{failure}"));
@@ -82,7 +86,7 @@ fn restored(chart: &Arc<Chart>, snapshot: &Snapshot<usize>) -> Machine<usize> {
 
 #[test]
 fn a_save_has_the_rest_of_the_log_and_the_same_future() {
-    for_random_games(24, |chart, _, player, mut tape| {
+    for_random_games(48, |chart, _, player, mut tape| {
         let (log, moments) = record(&chart, player);
         let is_compared = |moment: &Moment| {
             let (before, after) = log.split_at(moment.logged);
@@ -197,13 +201,15 @@ fn a_damaged_save_is_refused_or_harmless() {
         {"initial": 3}, {"changed": {"region": 2, "from": 0}}, "done", "fresh", {"part": 255}, {"action": 3}, null,
         {"go": ["push", 0]}, {"internal": 2}, {"revert": 0}, {"pop": 1}, "automatic", "timers", "queues"]"#;
     let spares: Vec<Value> = serde_json::from_str(spares).unwrap();
-    for_random_games(40, |chart, _, player, mut tape| {
+    for_random_games(50, |chart, _, player, mut tape| {
         let (_, moments) = record(&chart, player);
         let is_loaded = |moment: &Moment| {
             let mut save = serde_json::to_value(Saved::new(&chart, moment.snapshot.clone(), chart.states())).ok()?;
             for _ in 0..1 + tape.below(2) {
                 let part = tape.pick(&["", "/work", "/work/step", "/work/step/tasks", "/work/position"]);
-                damage(save.pointer_mut(&format!("/unfinished{part}"))?, &mut tape, &spares);
+                let is_supplement = save.get("supplement").is_some() && tape.one_in(3);
+                let pointer = if is_supplement { "/supplement".into() } else { format!("/unfinished{part}") };
+                damage(save.pointer_mut(&pointer)?, &mut tape, &spares);
             }
             let fitted = serde_json::from_value::<Saved<usize>>(save).ok()?.fit(&chart, |_| None).ok()?;
             let (machine, mut host) = (Machine::new(Arc::clone(&chart)), Player::with(moment.mind.clone()));

@@ -156,7 +156,7 @@ fn text_that_is_no_chart_is_named_with_its_line() {
     assert_first_problem("[]", Format::Json, "line 1: a chart must be an object");
     assert_first_problem("{\n\"version\": 1,\n}", Format::Json, "line 3: the file is not valid JSON");
     assert_first_problem(r#"{"states":{"a":{}}}"#, Format::Json, "line 1: the chart has no version");
-    assert_first_problem("{\"new\":0,\n\"version\":2}", Format::Json, "line 2: the chart has version 2");
+    assert_first_problem("{\"new\":0,\n\"version\":3}", Format::Json, "line 2: the chart has version 3");
     assert_first_problem(
         b"{\"version\":1,\n\"states\":{\"Caf\xe9\":{}}}",
         Format::Json,

@@ -186,7 +186,7 @@ fn the_rest_of_a_tick_arms_delays_at_the_right_time() {
     host.save_at("A>B");
     machine.advance(&mut host, 2.5);
     let (copy, mut twin) = load(&machine, &host, &chart);
-    assert_eq!(settled(&copy, &mut twin), "-B +C B>C ~P");
+    assert_eq!(settled(&copy, &mut twin), "-B +C B>C ~P ~C");
     assert_eq!((copy.now(), copy.time_in(id(&copy, "C")).seconds()), (machine.now(), 0.5));
 }
 
@@ -198,7 +198,7 @@ fn a_save_in_a_wake_up_keeps_the_rest_of_the_tick() {
     host.save_at("wake:9");
     machine.advance(&mut host, 3.0);
     let (copy, mut twin) = load(&machine, &host, &chart);
-    assert_eq!(settled(&copy, &mut twin), "-A +B A>B");
+    assert_eq!(settled(&copy, &mut twin), "-A +B A>B ~B");
 }
 
 #[test]
@@ -312,7 +312,7 @@ fn a_save_of_version_2_loads() {
     let saved: Saved<usize> = serde_json::from_str(VERSION_2).unwrap();
     copy.restore(&saved.fit(copy.chart(), |_| None).unwrap().snapshot);
     twin.at("+X", |copy| assert_eq!(copy.data(), Some(7)));
-    assert_eq!(settled(&copy, &mut twin), "two +L2 +X L1>X -R1 +R2 R1>R2 -X +Y X>Y ~P ~L ~R");
+    assert_eq!(settled(&copy, &mut twin), "two +L2 +X L1>X -R1 +R2 R1>R2 -X +Y X>Y ~P ~L ~L2 ~Y ~R ~R2");
     assert_eq!(copy.now().seconds(), 2.0);
 }
 

@@ -133,7 +133,7 @@ fn a_delay_set_on_entry_is_used_at_once_and_the_tick_goes_on() {
     pause_at(&mut host, "+B", Pause::AfterEntry);
     machine.advance(&mut host, 2.0);
     let next = carry_on(&machine, &mut host, &chart(0.25));
-    assert_eq!(host.take(), "-A +B | A>B -B +C B>C ~P");
+    assert_eq!(host.take(), "-A +B | A>B -B +C B>C ~P ~C");
     assert_eq!((next.now().seconds(), next.time_in(StateId::ROOT).seconds()), (2.0, 0.75));
 }
 
@@ -233,7 +233,7 @@ fn requests_and_timers_wait_for_an_expected_start() {
             machine.start_expected(&mut host);
             machine.advance(&mut host, 1.0);
             let exit = if is_running { "-A " } else { "" };
-            assert_eq!(host.take(), format!("{exit}starting +A >A -A +B A>B -B +C B>C"));
+            assert_eq!(host.take(), format!("{exit}starting +A >A -A +B A>B -B +C B>C ~C"));
             assert!(!machine.is_expecting_start() && !machine.request(&mut host, StateId::ROOT, Request::Pop));
             assert!(machine.send_after(Time(5), "ring").is_some() && machine.timers().len() == 1);
         }

@@ -106,10 +106,10 @@ fn a_tick_that_is_cut_short_says_so_and_still_updates() {
     let mut host = Journal::default();
     host.at("+On", |machine| assert!(machine.send_after(Time::ZERO, "soon").is_some()));
     machine.settle(&mut host);
-    assert_eq!((host.take(), machine.now()), ("On>Off -Off +On Off>On fault ~P".into(), seconds(2.0)));
+    assert_eq!((host.take(), machine.now()), ("On>Off -Off +On Off>On fault ~P ~On".into(), seconds(2.0)));
     assert!(host.faults == [Fault::TimerLimit] && host.faults[0].to_string().contains("1000000 timers"));
     machine.advance(&mut host, 1.0);
-    assert_eq!(host.take(), "unhandled:soon -On +Off On>Off ~P");
+    assert_eq!(host.take(), "unhandled:soon -On +Off On>Off ~P ~Off");
 }
 
 #[test]

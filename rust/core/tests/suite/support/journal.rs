@@ -1,5 +1,6 @@
 //! Small charts from one line of text, and a host that writes down what happens to them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use state_machine_core::{
@@ -81,6 +82,8 @@ pub(crate) struct Journal {
     lines: Vec<String>,
     /// The guards that hold.
     pub(crate) facts: Vec<&'static str>,
+    /// The values of expressions. Any other fails.
+    pub(crate) numbers: BTreeMap<&'static str, f64>,
     /// The states that have a handler, and whether it consumes events.
     pub(crate) handlers: Vec<(StateId, bool)>,
     /// The states that can't be entered.
@@ -180,6 +183,10 @@ impl Host<usize> for Journal {
             self.saves.push(machine.snapshot());
         }
         if text == "broken" { Err(Failed) } else { Ok(self.facts.contains(&text)) }
+    }
+
+    fn number(&mut self, machine: &Core, expression: ExprId) -> Result<f64, Failed> {
+        self.numbers.get(&*machine.chart()[expression].source.text).copied().ok_or(Failed)
     }
 
     /// An assignment makes the guard of its name false.

@@ -1,3 +1,4 @@
+pub(crate) mod extras;
 pub(crate) mod journal;
 pub(crate) mod outline;
 pub(crate) mod player;

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use state_machine_core::{
-    Delivery, Event, ExprId, Failed, Fault, Host, Machine, Pause, Snapshot, StateId, Time, TransitionId,
+    Delivery, Event, ExprId, Failed, Fault, Host, Machine, Pause, Saved, Snapshot, StateId, Time, TransitionId,
 };
 
 use super::decide;
+use super::extras::number;
 use super::random::{Tape, request};
 
 /// Past this many callbacks a chart has run away, and the machine is suspended.
@@ -73,7 +74,7 @@ impl Player {
     pub(crate) fn rest(&mut self, machine: &Machine<usize>) {
         let mut snapshot = machine.snapshot();
         snapshot.latched.sort_unstable();
-        let text = serde_json::to_string(&snapshot).unwrap();
+        let text = serde_json::to_string(&Saved::new(machine.chart(), snapshot, [])).unwrap();
         self.log.push(format!("rests {} {text}", machine.accepts_requests()));
     }
 
@@ -87,7 +88,7 @@ impl Player {
 
     fn note(&mut self, machine: &Machine<usize>, what: std::fmt::Arguments<'_>) {
         let active: Vec<_> = machine.active().map(|state| state.0).collect();
-        let cause = (machine.event_name(), machine.data(), machine.chain_length());
+        let cause = (machine.event_name(), machine.full_event_name(), machine.data(), machine.chain_length());
         self.log.push(format!("{what} at {} in {active:?} for {cause:?}", machine.now().seconds()));
         machine.set_suspended(self.has_run_away());
     }
@@ -106,9 +107,12 @@ impl Player {
             }
             45 => {
                 machine.preview(&mut (), &Event::with("a", 0));
+                machine.can_change(&mut (), state);
                 return;
             }
             41..45 => machine.post_from(from, request(tape, machine.chart())),
+            40 => return machine.reconsider(),
+            39 => machine.clear_buffered(tape.pick(&[None, Some("a"), Some("b")])),
             _ => return,
         };
         self.log.push(accepted.to_string());
@@ -127,6 +131,7 @@ impl Player {
         for part in 1..=1 + u8::from(self.mind.has_parts) {
             if !self.mind.has_parts || machine.begin_part(part) {
                 let about = (machine.time_in(state).seconds(), machine.outcome(state), machine.current());
+                let about = (about, machine.entry_data(state));
                 self.act(machine, format_args!("{what} {} part {part} {about:?}", state.0), state);
                 has_begun |= part == 1;
             }
@@ -215,6 +220,12 @@ impl Host<usize> for Player {
     fn evaluate(&mut self, machine: &Machine<usize>, value: ExprId) -> Result<Option<usize>, Failed> {
         self.ask(machine, format_args!("evaluate {}", value.0));
         if self.mind.tape.one_in(8) { Err(Failed) } else { Ok(Some(value.index())) }
+    }
+
+    fn number(&mut self, machine: &Machine<usize>, value: ExprId) -> Result<f64, Failed> {
+        self.ask(machine, format_args!("number {}", value.0));
+        let n = self.mind.n + (machine.random() % 2) as u32;
+        if self.mind.tape.one_in(16) { Err(Failed) } else { Ok(number(&machine.chart()[value].source.text, n)) }
     }
 
     fn changed(&mut self, machine: &Machine<usize>, from: StateId, to: StateId) {

@@ -64,12 +64,15 @@ pub(crate) fn request(tape: &mut Tape, chart: &Chart) -> Request<usize> {
         30 => Request::Start,
         28 | 29 => Request::Schedule(span, 0, event.into()),
         26 | 27 => Request::Buffer(event, span),
-        24 | 25 => Request::Finish(tape.one_in(2)),
+        25 => Request::FinishAs("well".into()),
+        24 => Request::Finish(tape.one_in(2)),
         22 | 23 => Request::Revert(chart[state].parent.into()),
         19..22 => Request::Pop,
         16..19 => Request::Go(Travel::Push, state.into(), event.data),
         14 | 15 => Request::Go(Travel::Restart, state.into(), event.data),
-        10..14 => Request::Go(Travel::Change, state.into(), event.data),
+        13 => Request::Force(state.into(), event.data),
+        10..13 => Request::Go(Travel::Change, state.into(), event.data),
+        8 | 9 => Request::Buffer(event, Time::from_seconds(2.0).unwrap()),
         _ => Request::Send(event),
     }
 }

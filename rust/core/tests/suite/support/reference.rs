@@ -2,6 +2,8 @@
 //!
 //! It shares nothing with the crate's interpreter but the tree that describes a chart.
 
+pub(crate) mod ranked;
+
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use state_machine_core::{Action, Definition, Expr, Kind, Mode, StateDef, TransitionDef};
