@@ -32,7 +32,8 @@ func test_the_menu_reaches_every_scene_and_each_restarts_and_leads_back() -> voi
 		await _press(&"menu")
 		check_equal(get_tree().current_scene.scene_file_path, MENU)
 	check_equal(
-		reached, [&"Platformer", &"Crossroads", &"Weapons", &"DogGarden", &"Mahjong", &"Camp", &"Online", &"Crowd"]
+		reached,
+		[&"Platformer", &"Crossroads", &"Weapons", &"DogGarden", &"Mahjong", &"Camp", &"Online", &"Crowd", &"Duel"]
 	)
 
 
