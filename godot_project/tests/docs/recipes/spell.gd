@@ -1,0 +1,3 @@
+extends State
+
+@export var cast_time := 1.0
