@@ -12,13 +12,13 @@
 		<method name="_can_enter" qualifiers="virtual">
 			<return type="bool" />
 			<description>
-				Return [code]false[/code] to refuse whatever would enter this state, as a failed guard does.
+				Return [code]false[/code] to refuse whatever would enter this state, as a failed guard does. [member StateTransition.force] and [method StateMachine.force_state_change] do not ask.
 			</description>
 		</method>
 		<method name="_can_exit" qualifiers="virtual">
 			<return type="bool" />
 			<description>
-				Return [code]false[/code] to refuse whatever would exit this state, as a failed guard does.
+				Return [code]false[/code] to refuse whatever would exit this state, as a failed guard does. [member StateTransition.force] and [method StateMachine.force_state_change] do not ask.
 			</description>
 		</method>
 		<method name="_enter" qualifiers="virtual">
@@ -38,7 +38,7 @@
 			<param index="0" name="event" type="StringName" />
 			<param index="1" name="data" type="Variant" />
 			<description>
-				Asked about each event before this state's transitions are. Return [code]true[/code] to consume it.
+				Asked about each event before this state's transitions are, unless one with a [member StateTransition.priority] takes it first. Return [code]true[/code] to consume it.
 			</description>
 		</method>
 		<method name="_handle_input" qualifiers="virtual">
@@ -59,13 +59,13 @@
 			<return type="void" />
 			<param index="0" name="delta" type="float" />
 			<description>
-				Called on each physics tick, or each [method StateMachine.advance], while the state is active, parents first.
+				Called on each physics tick, or each [method StateMachine.advance], while the state is active, parents first. A state that a timer or a guard enters is updated in that same tick.
 			</description>
 		</method>
 		<method name="_resume" qualifiers="virtual">
 			<return type="void" />
 			<description>
-				Called on each active state after a load that ran no hooks. Set up [method listen_in_state] and [method wait_in_state] again here.
+				Called on each active state after a load that ran no hooks. Set up [method listen_in_state], [method finish_state_on] and [method wait_in_state] again here.
 			</description>
 		</method>
 		<method name="_save" qualifiers="virtual">
@@ -100,6 +100,13 @@
 			<param index="0" name="success" type="bool" default="true" />
 			<description>
 				Reports an outcome and lets the chart decide what follows: this state's transitions get the event [code]done[/code], or [code]failed[/code] if [param success] is [code]false[/code].
+			</description>
+		</method>
+		<method name="finish_state_on">
+			<return type="void" />
+			<param index="0" name="source" type="Signal" />
+			<description>
+				Calls [method finish_state] with [code]true[/code] when [param source] is next emitted, unless this state has exited by then.
 			</description>
 		</method>
 		<method name="is_active">
@@ -147,9 +154,10 @@
 		</method>
 		<method name="wait_in_state">
 			<return type="Signal" />
-			<param index="0" name="seconds" type="float" />
+			<param index="0" name="seconds" type="Variant" />
 			<description>
-				Use with [code]await[/code] to wait [param seconds] on the machine's clock. If the state exits first, the waiting function never resumes.
+				Use with [code]await[/code]. [param seconds] is either a time to wait on the machine's clock, or a [Signal] to wait for. If the state exits first, the waiting function never resumes.
+				For a signal, the [code]await[/code] gives its argument, an [Array] if it has several, or [code]null[/code] if it has none.
 			</description>
 		</method>
 	</methods>
@@ -164,7 +172,10 @@
 			Events that are held while this state is active, and delivered after it exits.
 		</member>
 		<member name="event_data" type="Variant" setter="" getter="get_event_data">
-			What came with the request or event being processed.
+			What came with the request or event being processed. After an [code]await[/code], use [member state_entry_data].
+		</member>
+		<member name="finish_with_animation" type="bool" setter="set_finish_with_animation" getter="get_finish_with_animation" default="false">
+			If [code]true[/code], the end of [member state_animation] calls [method finish_state] with [code]true[/code], so a transition on [code]done[/code] can follow it. The animation must not loop.
 		</member>
 		<member name="initial_state" type="State" setter="set_initial_state" getter="get_initial_state">
 			The descendant to start in. If it is not set, the first child state. On a history state, where to go the first time; by default, its first sibling that is no history state.
@@ -177,6 +188,18 @@
 		</member>
 		<member name="rust_type" type="String" setter="set_rust_type" getter="get_rust_type" default="&quot;&quot;">
 			The Rust type that runs this state, among those that the project's library registers.
+		</member>
+		<member name="state_animation" type="StringName" setter="set_state_animation" getter="get_state_animation" default="&amp;&quot;&quot;">
+			The animation to play when this state is entered, just before [method _enter]. It plays on the nearest [member state_animator]. For an [AnimationTree], it is the node of the tree's state machine to travel to, or a path such as [code]Ground/Run[/code].
+		</member>
+		<member name="state_animator" type="Node" setter="set_state_animator" getter="get_state_animator">
+			The node that plays [member state_animation] for this state and the states inside it. If it is not set, that of the nearest state around this one, or else [member StateMachine.state_animator]. Set it on parallel regions to animate them separately.
+		</member>
+		<member name="state_entry_data" type="Variant" setter="" getter="get_state_entry_data">
+			The data that this state was entered with, or [code]null[/code] while it is inactive. Unlike [member event_data], it stays the same for the whole visit. [method pop_state] and [method StateMachine.load_state] bring it back, though a save leaves out data that holds an object. Read-only.
+		</member>
+		<member name="state_entry_reason" type="int" setter="" getter="get_state_entry_reason">
+			How this state became active: [constant STATE_ENTRY_NEW], [constant STATE_ENTRY_POPPED] or [constant STATE_ENTRY_LOADED]. Check it in [method _enter] before doing something that must happen only once, such as launching a jump. Read-only.
 		</member>
 		<member name="state_kind" type="int" setter="set_state_kind" getter="get_state_kind" default="0">
 			What the state does with its children.
@@ -205,7 +228,7 @@
 			All of its child states are active at once, as regions.
 		</constant>
 		<constant name="KIND_FINAL" value="2">
-			Entering it finishes its parent, which gets the event [code]done[/code]. At the top level it stops the machine.
+			Entering it finishes its parent, whose transitions get the event [code]done[/code]. They can tell final states apart by name, as in [code]done.Lost[/code]. At the top level it stops the machine.
 		</constant>
 		<constant name="KIND_SHALLOW_HISTORY" value="3">
 			Never active itself: it stands for the child that its parent was last in. Placed first, it makes its parent always resume.
@@ -224,6 +247,15 @@
 		</constant>
 		<constant name="RESULT_CANCELLED" value="3">
 			The state was left without calling [method finish_state].
+		</constant>
+		<constant name="STATE_ENTRY_NEW" value="0">
+			The state was entered by a start, a change, a push or a transition.
+		</constant>
+		<constant name="STATE_ENTRY_POPPED" value="1">
+			[method pop_state] came back to the state.
+		</constant>
+		<constant name="STATE_ENTRY_LOADED" value="2">
+			[method StateMachine.load_state] made the state active.
 		</constant>
 	</constants>
 </class>

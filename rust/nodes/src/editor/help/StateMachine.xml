@@ -34,7 +34,15 @@
 			<param index="1" name="event" type="StringName" />
 			<param index="2" name="data" type="Variant" default="null" />
 			<description>
-				Offers [param event] now, and again after each change of state, until it is handled or [param seconds] have passed. Use it for a jump pressed just before landing.
+				Offers [param event] now, and keeps it until it is handled or [param seconds] have passed. It is offered again after each change of state, and a transition takes it as soon as its guard, its cooldown and the states' vetoes allow. Use it for a jump pressed just before landing, or for the next attack of a combo.
+				Buffering the same event again replaces the first. See also [method clear_buffered_events].
+			</description>
+		</method>
+		<method name="can_change_state_to">
+			<return type="bool" />
+			<param index="0" name="state" type="StringName" />
+			<description>
+				Returns [code]true[/code] if [method change_state] to [param state] would succeed now. It calls [method State._can_exit] and [method State._can_enter], and the machine does not change.
 			</description>
 		</method>
 		<method name="cancel_event">
@@ -53,12 +61,27 @@
 				Returns [code]false[/code] if the change is refused, and [code]true[/code] if it is done or queued.
 			</description>
 		</method>
+		<method name="clear_buffered_events">
+			<return type="void" />
+			<param index="0" name="event" type="StringName" default="&amp;&quot;&quot;" />
+			<description>
+				Forgets [param event] if [method buffer_event] is holding it. With no argument, forgets every buffered event.
+			</description>
+		</method>
 		<method name="explain_event">
 			<return type="String" />
 			<param index="0" name="event" type="StringName" />
 			<param index="1" name="data" type="Variant" default="null" />
 			<description>
 				Says what [param event] would do now, or why it would do nothing. The machine does not change.
+			</description>
+		</method>
+		<method name="force_state_change">
+			<return type="bool" />
+			<param index="0" name="state" type="StringName" />
+			<param index="1" name="data" type="Variant" default="null" />
+			<description>
+				Like [method change_state], but no state can veto it: [method State._can_exit] and [method State._can_enter] are not called.
 			</description>
 		</method>
 		<method name="get_active_leaves">
@@ -77,6 +100,12 @@
 			<return type="Dictionary[]" />
 			<description>
 				Returns what the machine is waiting for. Each entry has the keys [code]kind[/code], [code]state[/code], [code]event[/code], [code]target[/code] and [code]seconds_left[/code].
+			</description>
+		</method>
+		<method name="get_pushed_states">
+			<return type="StringName[]" />
+			<description>
+				Returns the names of the states that [method push_state] has pushed and that are still on the stack, oldest first.
 			</description>
 		</method>
 		<method name="get_rust_types" qualifiers="static">
@@ -132,6 +161,7 @@
 			<param index="1" name="data" type="Variant" default="null" />
 			<description>
 				Interrupts the active states with [param state], until [method pop_state]. Leaving the pushed state by another route forgets what it interrupted.
+				Returns [code]false[/code] if the push is refused, or if [param state] is active already.
 			</description>
 		</method>
 		<method name="restart_state">
@@ -152,7 +182,7 @@
 		<method name="save_state">
 			<return type="Dictionary" />
 			<description>
-				Returns the machine's whole state as plain, versioned data that later play does not change: active states, history, timers, waiting events, its own blackboard and each [method State._save].
+				Returns the machine's whole state as plain, versioned data that later play does not change: active states, history, timers, cooldowns, waiting events, entry data, its random generator, the positions of its animations, its own blackboard and each [method State._save].
 			</description>
 		</method>
 		<method name="send_event">
@@ -160,7 +190,7 @@
 			<param index="0" name="event" type="StringName" />
 			<param index="1" name="data" type="Variant" default="null" />
 			<description>
-				Offers [param event] to the active states, leaves first: to each one's [method State._handle_event], and then to its transitions. Returns [code]true[/code] if it is handled or queued. See also [method explain_event].
+				Offers [param event] to the active states, leaves first: to each one's [method State._handle_event], and then to its transitions. A transition with a [member StateTransition.priority] goes ahead of them all. Returns [code]true[/code] if it is handled or queued. See also [method explain_event].
 			</description>
 		</method>
 		<method name="send_event_after">
@@ -194,7 +224,8 @@
 		<method name="start">
 			<return type="void" />
 			<description>
-				Enters the initial states. A machine that has run before begins afresh, with no history, stack or timers, and with its own board back at [member initial_values].
+				Enters the initial states. A machine that has run before begins afresh, with no history, stack, timers or cooldowns.
+				Every run begins with the same values on the machine's own board: [member initial_values], and over them whatever was set before the first start or in a [method State._setup].
 			</description>
 		</method>
 		<method name="stop">
@@ -227,11 +258,17 @@
 			A [code].scxml[/code] or [code].json[/code] chart to run, in place of child nodes. A [State] child with the name of one of its states gives that state a script and signals.
 			[b]Note:[/b] A chart file can call the agent's methods, so it is as trusted as a script.
 		</member>
+		<member name="choice_seed" type="int" setter="set_choice_seed" getter="get_choice_seed" default="0">
+			The seed of the machine's random generator, which serves [member StateTransition.weight] and functions such as [code]randf()[/code] in expressions. It is applied at each start, so the same seed and the same inputs give the same choices. With [code]0[/code], the seed comes from Godot's global generator.
+		</member>
 		<member name="current_state" type="StringName" setter="" getter="get_current_state">
 			The name of the active leaf; the first, when several regions are active. Read-only.
 		</member>
 		<member name="event_sender" type="Node" setter="" getter="get_event_sender">
 			The agent whose machine sent the event being processed, or [code]null[/code].
+		</member>
+		<member name="follows_outer_machine" type="bool" setter="set_follows_outer_machine" getter="get_follows_outer_machine" default="false">
+			For a machine under a [State]. If [code]true[/code], it is offered the outer machine's events before that state is, and the outer [member blackboard] becomes the parent of its own. It is also ticked by the outer machine's ticks, so that machine's [method advance] and [member time_scale] reach it.
 		</member>
 		<member name="initial_state" type="State" setter="set_initial_state" getter="get_initial_state">
 			The state to start in, at any depth. If it is not set, the first child state.
@@ -242,14 +279,20 @@
 		<member name="previous_state" type="StringName" setter="" getter="get_previous_state">
 			The name of the leaf that was active before [member current_state]. Read-only.
 		</member>
+		<member name="processed_event" type="StringName" setter="" getter="get_processed_event">
+			The name of the event being processed, or an empty name if there is none. For an outcome it is the whole name, such as [code]done.Lost[/code]. Read-only.
+		</member>
 		<member name="renamed_states" type="Dictionary" setter="set_renamed_states" getter="get_renamed_states" default="{}">
 			Old state names mapped to new ones, so that [method load_state] can read a save made before a rename.
 		</member>
+		<member name="state_animator" type="Node" setter="set_state_animator" getter="get_state_animator">
+			The [AnimationPlayer], [AnimatedSprite2D], [AnimatedSprite3D] or [AnimationTree] that plays each state's [member State.state_animation]. A state can choose another with [member State.state_animator]. If it is not set, a machine under a [State] uses that state's.
+		</member>
 		<member name="sync_state" type="PackedByteArray" setter="set_sync_state" getter="get_sync_state">
-			The active states, in a few bytes. Add it to a [MultiplayerSynchronizer]: a peer without authority then runs the hooks and signals for what it is told, and decides nothing itself.
+			The active states, in a few bytes. Add it to a [MultiplayerSynchronizer]: a peer without authority then runs the hooks, signals and animations for what it is told, and decides nothing itself.
 		</member>
 		<member name="time_scale" type="float" setter="set_time_scale" getter="get_time_scale" default="1.0">
-			How fast time passes for this machine alone, on top of [member Engine.time_scale].
+			How fast time passes for this machine alone, on top of [member Engine.time_scale]. It can be from 0 to 1,000,000; any other value is an error and changes nothing.
 		</member>
 	</members>
 	<signals>
