@@ -19,7 +19,8 @@ func test_every_class_and_member_has_help() -> void:
 		var text := await _help_text(type)
 		check(not "no description" in text, type)
 		check(not RegEx.create_from_string("\\[/?(code|method|member|param|constant|signal)").search(text), type)
-		var properties := ClassDB.class_get_property_list(type, true)
+		var is_member := func(property): return not property.usage & PROPERTY_USAGE_GROUP
+		var properties := ClassDB.class_get_property_list(type, true).filter(is_member)
 		var accessors := []
 		for property in properties:
 			accessors.append(ClassDB.class_get_property_getter(type, property.name))
@@ -79,6 +80,26 @@ func test_the_inspector_shows_only_what_applies() -> void:
 	check(not "reenter" in _shown())
 	machine.get_node("A/ToB").target = machine.get_node("B")
 	await until(func(): return "reenter" in _shown(), "reenter comes with a target")
+
+
+func test_animations_are_offered_once_there_is_an_animator() -> void:
+	await open(build({"A": {}}))
+	var player := AnimationPlayer.new()
+	var library := AnimationLibrary.new()
+	for named in ["run", "swing"]:
+		library.add_animation(named, Animation.new())
+	player.add_animation_library("", library)
+	root.add_child(player)
+	player.owner = root
+	machine.state_animator = player
+	var state: State = machine.get_node("A")
+	await select(state)
+	check_equal(_shown(), ["state_kind", "state_animation", "state_animator", "deferred_events"])
+	var info = state.get_property_list().filter(func(it): return it.name == "state_animation").front()
+	check_equal([info.hint, info.hint_string], [PROPERTY_HINT_ENUM_SUGGESTION, "run,swing"])
+	state.state_animation = "swing"
+	await until(func(): return "finish_with_animation" in _shown(), "finishing comes with an animation")
+	await close()
 
 
 func test_events_and_rust_types_are_drop_downs() -> void:

@@ -83,6 +83,26 @@ func test_a_bad_guard_names_the_likely_name() -> void:
 	await _expect_marks({})
 
 
+func test_an_animation_needs_an_animator_that_has_it() -> void:
+	await open(build(PAIR))
+	machine.get_node("A").state_animation = "rnu"
+	await _expect_marks({"A": "no state_animator"})
+	var player := AnimationPlayer.new()
+	player.add_animation_library("", AnimationLibrary.new())
+	player.get_animation_library("").add_animation("run", Animation.new())
+	_add(root, player, "Player")
+	machine.state_animator = player
+	await _expect_marks({"A": 'Did you mean "run"?'})
+	machine.get_node("A").state_animation = "run"
+	await _expect_marks({})
+
+
+func test_a_bad_expression_for_a_number() -> void:
+	await open(build(PAIR))
+	machine.get_node("A/ToB").weight_expression = "2 *"
+	await _expect_marks({"A/ToB": "Bad expression"})
+
+
 func test_an_unreachable_state_until_a_script_asks_for_it() -> void:
 	await open(build({"A": {}, "Attic": {}}))
 	await _expect_marks({"Attic": "unreachable"})

@@ -207,3 +207,10 @@ func _picks(count) -> String:
 		picks += machine.current_state
 		machine.change_state("A")
 	return picks
+
+
+func test_add_transition_takes_a_second_on_an_event_if_the_first_can_lose():
+	build("A B C")
+	for property in ["weight", "cooldown", "priority"]:
+		machine.add_transition("A", "B", property).set(property, 1.0)
+		check(machine.add_transition("A", "C", property) != null, property)

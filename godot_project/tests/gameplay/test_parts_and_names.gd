@@ -17,10 +17,10 @@ func test_each_copy_of_a_part_has_its_own_names_targets_and_exports():
 	begin().change_state("Slam")
 	watch()
 	machine.advance(1.0)
-	check_journal("Slam/WindUp>Slam/Strike")
+	check_journal("-Idle Slam/WindUp>Slam/Strike")
 	state("Slam").land()
 	machine.advance(0.25)
-	check_journal("Slam/Strike>Slam/Hit Slam/Hit>Jab/WindUp Jab/WindUp>Jab/Strike")
+	check_journal("?landed Slam/Strike>Slam/Hit Slam/Hit>Jab/WindUp Jab/WindUp>Jab/Strike")
 	state("Jab").change_state("Hit")
 	check_leaves("Idle")
 

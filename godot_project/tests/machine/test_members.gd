@@ -109,7 +109,7 @@ func test_event_data_is_there_for_every_hook_of_the_step_and_no_longer():
 	check_journal("-C +C 3 -C +B +B1 4")
 
 
-func test_data_arrives_as_the_same_object_and_is_then_let_go():
+func test_data_arrives_as_the_same_object_and_is_let_go_on_exit():
 	run("A B")
 	var parcel := RefCounted.new()
 	var weak: WeakRef = weakref(parcel)
@@ -117,6 +117,7 @@ func test_data_arrives_as_the_same_object_and_is_then_let_go():
 	machine.change_state("B", parcel)
 	parcel = null
 	check_journal("-A +B true")
+	machine.change_state("A")
 	check(weak.get_ref() == null)
 
 

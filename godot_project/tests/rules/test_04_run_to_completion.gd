@@ -91,24 +91,24 @@ func test_a_region_that_did_not_move_still_gets_its_update():
 	show_hooks(["physics"])
 	on("L1", "physics", machine.change_state.bind("M2"))
 	machine.advance(TICK)
-	check_journal("P.physics L.physics L1.physics -M1 +M2 M.physics R.physics")
+	check_journal("P.physics L.physics L1.physics -M1 +M2 M.physics M2.physics R.physics")
 
 
-func test_a_state_that_was_left_and_entered_again_waits_for_the_next_tick():
+func test_a_child_that_its_parent_enters_again_is_updated_in_that_tick():
 	run("A(A1)", FullProbe)
 	show_hooks(["physics"])
 	once("A", "physics", machine.restart_state.bind("A1"))
 	machine.advance(TICK)
-	check_journal("A.physics -A1 +A1")
+	check_journal("A.physics -A1 +A1 A1.physics")
 
 
-func test_a_state_entered_by_a_timer_gets_its_first_update_in_the_next_tick():
+func test_a_state_entered_by_a_timer_is_updated_in_that_tick():
 	build("A B", FullProbe)
 	route("A", "B", "", {delay = TICK})
 	begin()
 	show_hooks(["physics"])
 	machine.advance(TICK)
-	check_journal("-A +B")
+	check_journal("-A +B B.physics")
 	machine.advance(TICK)
 	check_journal("B.physics")
 

@@ -68,7 +68,8 @@ func test_setup_update_input_and_gates():
 
 func test_waits_and_listeners_end_with_the_state():
 	run_flat()
-	for row in [["wait", machine.advance.bind(1.0)], ["listen", agent.emit_signal.bind("renamed")]]:
+	var ring := agent.emit_signal.bind("renamed")
+	for row in [["wait", machine.advance.bind(1.0), " Drive.physics"], ["listen", ring, ""]]:
 		machine.send_event(row[0])
 		machine.restart_state("Boot")
 		row[1].call()
@@ -76,7 +77,7 @@ func test_waits_and_listeners_end_with_the_state():
 		machine.send_event(row[0])
 		row[1].call()
 		machine.change_state("Boot")
-		check_journal("-Boot +Drive fast -Drive +Boot")
+		check_journal("-Boot +Drive fast%s -Drive +Boot" % row[2])
 
 
 func test_the_blackboard_and_messages():
@@ -96,7 +97,7 @@ func test_a_whole_chart_with_closures():
 	check_leaves("Boot Tally")
 	agent.fuel = 2
 	await physics_frames(1)
-	check_journal("-Boot !refuelled +Drive")
+	check_journal("-Boot !refuelled +Drive Drive.physics")
 	check(not machine.send_event("reach", 1))
 	check(machine.send_event("reach", 2))
 	machine.send_event("switch.off")
@@ -106,7 +107,7 @@ func test_a_whole_chart_with_closures():
 	machine.event_unhandled.connect(func(event, _data): note("?" + event))
 	journal.clear()
 	ticks(60)
-	check_journal("Drive.physics Drive.physics -Drive ?wave Tally=2")
+	check_journal("Drive.physics -Drive ?wave Tally=2")
 	check_leaves("Parked Tally")
 
 
@@ -161,7 +162,7 @@ func test_a_snapshot_in_memory_rolls_back_fields_and_waits():
 		machine.advance(1.0)
 		machine.change_state("Tally")
 		check_equal(agent.restore_snapshot(), OK)
-		check_journal("-Boot +Drive fast -Drive Tally=2 Boot.resume")
+		check_journal("-Boot +Drive fast Drive.physics -Drive Tally=2 Boot.resume")
 
 
 func test_a_follower_runs_rust_hooks():

@@ -4,6 +4,8 @@ extends "res://tests/support/test_case.gd"
 ## It names no class, so that it can run on either zip.
 
 const Members := preload("res://tests/released/api/members.gd")
+## Members that take all that they did, and more.
+const WIDENED := {"func wait_in_state(seconds: float) -> Signal": "func wait_in_state(seconds: Variant) -> Signal"}
 
 
 func test_every_released_member_is_unchanged():
@@ -15,4 +17,4 @@ func test_every_released_member_is_unchanged():
 	for named in released:
 		var members := Members.of(named)
 		for line in released[named]:
-			check(line in members, "%s has lost `%s`" % [named, line])
+			check(WIDENED.get(line, line) in members, "%s has lost `%s`" % [named, line])

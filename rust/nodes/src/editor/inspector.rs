@@ -20,8 +20,17 @@ static SHOWN_WITHOUT: Mutex<Vec<&str>> = Mutex::new(Vec::new());
 
 /// Fits a property to a node. It is also called in games, and changes nothing that is stored.
 pub(crate) fn shape_property(node: &Gd<Node>, property: &mut PropertyInfo) {
-    const SHAPED: [&str; 7] =
-        ["state_animation", "state_kind", "initial_state", "deferred_events", "rust_type", "reenter", "event"];
+    const SHAPED: [&str; 9] = [
+        "state_animation",
+        "finish_with_animation",
+        "state_animator",
+        "state_kind",
+        "initial_state",
+        "deferred_events",
+        "rust_type",
+        "reenter",
+        "event",
+    ];
     if !is_editing() || !node.is_inside_tree() {
         return;
     }
@@ -70,11 +79,14 @@ fn known_events(machine: &Gd<Node>) -> String {
     hint_list(events)
 }
 
-/// The animations of the nearest `state_animator`, from a state up.
-fn known_animations(state: &Gd<Node>) -> Vec<String> {
+/// The nearest `state_animator`, from a state up.
+fn nearest_animator(state: &Gd<Node>) -> Option<Gd<Node>> {
     let holders = std::iter::successors(Some(state.clone()), |node| node.get_parent()).take_while(super::is_part);
-    let node = holders.filter_map(|holder| holder.get("state_animator").try_to::<Gd<Node>>().ok()).next();
-    node.and_then(animation::animator).map(|animator| animator.names()).unwrap_or_default()
+    holders.filter_map(|holder| holder.get("state_animator").try_to().ok()).next()
+}
+
+fn known_animations(state: &Gd<Node>) -> Vec<String> {
+    nearest_animator(state).and_then(animation::animator).map(|animator| animator.names()).unwrap_or_default()
 }
 
 fn hint_list(names: impl IntoIterator<Item = String>) -> String {
@@ -89,7 +101,13 @@ fn hidden_properties(node: &Gd<Node>) -> Vec<&'static str> {
         let kind = node.get("state_kind").try_to().unwrap_or(State::KIND_NORMAL);
         let is_history = kind >= State::KIND_SHALLOW_HISTORY;
         let has_states = node.get_children().iter_shared().any(|child| child.is_dynamic_class_of::<State>());
+        // A part that is edited alone gets its animator from the scene that uses it.
+        let can_animate = !is_history && (machine_of(node).is_none() || nearest_animator(node).is_some());
+        let is_region = node.get_parent().is_some_and(|it| it.get("state_kind") == State::KIND_PARALLEL.to_variant());
         vec![
+            ("state_animation", !can_animate),
+            ("finish_with_animation", !node.get("state_animation").booleanize()),
+            ("state_animator", !can_animate && !is_region),
             ("state_kind", has_file),
             ("initial_state", !(is_history || (kind == State::KIND_NORMAL && has_states))),
             ("deferred_events", is_history),

@@ -32,14 +32,15 @@ pub(crate) fn awaited_functions(object: &Gd<Object>, signal: &str) -> Vec<Instan
 
 /// Frees `object`, and discards the functions that wait for its signal. `earlier` are from [`awaited_functions`].
 pub(crate) fn abandon(object: Gd<Object>, signal: &str, earlier: &[InstanceId]) {
-    let earlier = earlier.iter().filter_map(|&id| Gd::<RefCounted>::try_from_instance_id(id).ok());
-    let mut earlier: Vec<_> = earlier.map(|function| (function.get_reference_count(), function)).collect();
+    let function = |id| Gd::<RefCounted>::try_from_instance_id(id).ok();
+    let references = |id| function(id).map(|function| function.get_reference_count());
+    let mut earlier: Vec<_> = earlier.iter().filter_map(|&id| Some((id, references(id)?))).collect();
     let waiting: Vec<_> = waiting_for(&object, signal).into_iter().map(|(function, _)| function).collect();
     object.free();
     waiting.into_iter().for_each(discard);
     // A function's later wait refers to its first, which loses that reference when the later one is discarded.
-    while let Some(index) = earlier.iter().position(|(count, function)| function.get_reference_count() < *count) {
-        discard(earlier.swap_remove(index).1);
+    while let Some(index) = earlier.iter().position(|&(id, before)| references(id).is_some_and(|now| now < before)) {
+        function(earlier.swap_remove(index).0).into_iter().for_each(discard);
     }
 }
 

@@ -63,7 +63,10 @@ pub(crate) fn add_transition(
         let cause = format!(
             "{source} already has a transition on \"{event}\" with no guard and no delay, so this one could never fire"
         );
-        report::error(id, format!("add_transition() was refused: {cause}. Give the earlier one a guard."));
+        report::error(
+            id,
+            format!("add_transition() was refused: {cause}. Give the earlier one a guard, a priority or a weight."),
+        );
         return None;
     }
     let mut settings = TransitionSettings {
@@ -96,7 +99,8 @@ pub(crate) fn add_transition(
 fn is_shadowed_by_child(parent: &Gd<Node>, event: &StringName) -> bool {
     parent.get_children().iter_shared().filter_map(|child| child.try_cast::<StateTransition>().ok()).any(|earlier| {
         let earlier = TransitionSettings::of(earlier.instance_id());
-        earlier.event == *event && earlier.guard.is_empty() && earlier.guard_callable.is_none() && earlier.delay == 0.0
+        let is_guarded = !earlier.guard.is_empty() || earlier.guard_callable.is_some();
+        earlier.event == *event && !is_guarded && earlier.delay == 0.0 && earlier.extras.is_none()
     })
 }
 
@@ -106,6 +110,7 @@ fn is_shadowed_in_chart(scan: &Scan, from: &StringName, event: &StringName) -> b
         chart[id].events.iter().any(|known| *known == event)
             && chart[id].guard.is_none()
             && chart[id].delay == Time::ZERO
+            && chart.transition_extras(id).is_none()
             && !scan.has_coded_guard(id)
     })
 }

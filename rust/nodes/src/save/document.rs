@@ -85,7 +85,9 @@ impl Writer {
         text
     }
 
-    fn machine(&mut self, subject: &impl Subject, save: Save) -> MachineText {
+    fn machine(&mut self, subject: &impl Subject, mut save: Save) -> MachineText {
+        // Passing an object to `change_state` is common, and few states read it again, so this gets no warning.
+        save.snapshot.retain_entry_data(|data| plain::obstacle(&data.value).is_none());
         let owners: Vec<_> = save.owners().collect();
         let snapshot = save.snapshot.map_data(|event, Payload { value, sender }| {
             let what = || {

@@ -18,7 +18,7 @@
 			<param index="3" name="guard" type="Callable" default="Callable()" />
 			<description>
 				Adds a [StateTransition] and returns it. An empty [param from] means any state, and an empty [param event] makes it automatic. [param guard] takes no arguments.
-				Returns [code]null[/code] if an earlier transition for that state and event has no guard and no delay, and so would always win.
+				Returns [code]null[/code] if an earlier transition for that state and event has no guard, delay, priority, cooldown or weight, and so would always win.
 			</description>
 		</method>
 		<method name="advance">
