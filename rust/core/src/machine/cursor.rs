@@ -188,14 +188,23 @@ impl<D> Machine<D> {
     #[inline]
     pub fn begin_part(&self, part: u8) -> bool {
         let cursor = &self.cursor;
-        match cursor.parts.get() {
-            Parts::All => {}
-            Parts::After(over) if part <= over => return false,
-            Parts::After(_) => cursor.parts.set(Parts::All),
-            Parts::UpTo(last) => return part <= last,
-            Parts::Uncounted => return true,
+        if !matches!(cursor.parts.get(), Parts::All) {
+            return self.begin_part_of_some(part);
         }
         cursor.part.set(cursor.part.get().max(part));
         true
+    }
+
+    #[cold]
+    fn begin_part_of_some(&self, part: u8) -> bool {
+        match self.cursor.parts.get() {
+            Parts::After(over) if part <= over => false,
+            Parts::After(_) | Parts::All => {
+                self.cursor.parts.set(Parts::All);
+                self.begin_part(part)
+            }
+            Parts::UpTo(last) => part <= last,
+            Parts::Uncounted => true,
+        }
     }
 }

@@ -295,6 +295,12 @@ impl<D> Machine<D> {
         self.chart.lookup(StateId::ROOT, name).is_some_and(|state| self.is_active(state))
     }
 
+    /// How many times any state has been entered. While it stays the same, no step has entered one.
+    #[inline]
+    pub fn entry_count(&self) -> u64 {
+        self.entries.get()
+    }
+
     /// The active states, parents first.
     #[inline]
     pub fn active(&self) -> impl Iterator<Item = StateId> {

@@ -114,7 +114,8 @@ impl<D> Machine<D> {
     #[inline]
     pub(super) fn are_active(&self, targets: &[StateId]) -> bool {
         match *targets {
-            [target] if !self.chart[target].kind.is_history() => self.is_active(target),
+            // Every poll asks, and unlike the rows, the list of active states is in the cache by then.
+            [target] if !self.chart[target].kind.is_history() => self.visit_of(target).is_some(),
             _ => self.resolved(targets).iter().all(|&target| self.is_active(target)),
         }
     }

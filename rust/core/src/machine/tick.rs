@@ -36,17 +36,20 @@ impl<D: Clone> Machine<D> {
             return;
         }
         let until = self.now() + span;
-        if self.has_work()
-            || self.next_due.get() <= until
-            || until >= Time::LATEST
-            || !self.decides()
-            || host.polls() && self.has_reviews()
-        {
+        if self.has_work() || self.next_due.get() <= until || until >= Time::LATEST || !self.decides() {
             return self.tick_in_full(host, span, delta);
         }
         let _busy = Scoped::set(&self.activity, Activity::Tick(TickStage::Updates));
         self.open_tick(delta);
         self.now.set(until);
+        if self.has_reviews() && host.polls() {
+            self.cursor.updated.set(StateId::ROOT);
+            self.check_guards(host);
+            if !self.decides() || self.owes.get() {
+                return;
+            }
+            self.open_tick(delta);
+        }
         self.visit_active(host, 0, |host, state| self.update(host, state, delta, Progress::Fresh));
     }
 
@@ -234,7 +237,14 @@ impl<D: Clone> Machine<D> {
             self.run_to_completion(host);
         }
         self.activity.set(Activity::Tick(TickStage::Updates));
-        if polls && self.decides() && !self.stalled.get() && !self.suspended.get() && !self.owes.get() {
+        if polls {
+            self.check_guards(host);
+        }
+    }
+
+    #[inline]
+    fn check_guards(&self, host: &mut impl Host<D>) {
+        if self.decides() && !self.stalled.get() && !self.suspended.get() && !self.owes.get() {
             self.review(host, None);
             self.run_to_completion(host);
         }

@@ -30,7 +30,7 @@ pub(crate) struct Handler {
 }
 
 /// Runs users' Rust code for a state, if there is an agent for it, and keeps a panic from going any further.
-#[inline]
+#[inline(always)]
 pub(crate) fn contain<R>(port: &impl Port, state: StateId, code: impl FnOnce() -> R) -> Option<R> {
     if !port.has_agent() {
         return None;
@@ -234,7 +234,7 @@ impl Handler {
         self.script_hooks.get().has(hook) && Part::Script.begin(port.core())
     }
 
-    #[inline]
+    #[inline(always)]
     fn call_rust<R>(&self, port: &impl Port, hook: Hook, call: impl FnOnce(&dyn Instance) -> R) -> Option<R> {
         let instance = self.rust.get().filter(|_| self.rust_hooks.get().has(hook))?;
         contain(port, self.state, || call(&**instance))

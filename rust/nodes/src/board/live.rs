@@ -94,6 +94,11 @@ impl Board {
         Boards::current()?.get(object)
     }
 
+    #[inline]
+    pub(crate) fn id(&self) -> InstanceId {
+        self.id
+    }
+
     /// Starts loading its first values.
     #[inline]
     pub(crate) fn prefetch(&self) {

@@ -15,6 +15,7 @@ use crate::editor;
 use crate::engine::class::register_hook;
 use crate::engine::members::{constant, exported, hint, read_only};
 use crate::engine::node::NodeClass;
+use crate::engine::object_result::ObjectResult;
 use crate::engine::tree::NodeId;
 use crate::engine::{State, StateMachine, cast, report};
 use crate::machine::{self, Effect, Reaction, enter_as_state, read_state};
@@ -217,13 +218,13 @@ fn register_properties() {
                 EntryReason::Loaded => State::STATE_ENTRY_LOADED,
             })
         }
-        fn get_state_agent(this) -> Option<Gd<Node>> {
+        fn get_state_agent(this) -> ObjectResult<Node> {
             machine::agent_of_state(this)
         }
         fn get_state_machine(this) -> Option<Gd<StateMachine>> {
             cast::node(machine::machine_of_state(this)?)
         }
-        fn get_state_blackboard(this) -> Option<Gd<StateBlackboard>> {
+        fn get_state_blackboard(this) -> ObjectResult<StateBlackboard> {
             machine::blackboard_of_state(this)
         }
         fn get_time_in_state(this) -> f64 {

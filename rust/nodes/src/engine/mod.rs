@@ -18,6 +18,7 @@ pub(crate) mod name;
 pub(crate) mod node;
 #[allow(unsafe_code)]
 pub(crate) mod node_table;
+pub(crate) mod object_result;
 pub(crate) mod report;
 pub(crate) mod signals;
 #[allow(unsafe_code)]

@@ -1,7 +1,7 @@
 //! What the engine can do with any `Variant`, in forms that report a failure instead of printing or panicking.
 
 use godot::builtin::{AnyArray, AnyDictionary, StringName, Variant, VariantType};
-use godot::obj::EngineEnum;
+use godot::obj::{EngineEnum, InstanceId};
 use godot::sys::{self, GodotFfi, SysPtr, interface_fn};
 use smallvec::SmallVec;
 
@@ -12,6 +12,16 @@ pub(crate) enum CallFault {
     /// The argument at this index has the wrong type.
     Argument(i32),
     ArgumentCount,
+}
+
+/// An object as a Variant, unless it has been freed. Unlike a `Gd`'s conversion, it takes no global lock.
+#[inline]
+pub(crate) fn object(id: InstanceId) -> Option<Variant> {
+    let mut object = super::call::pointer(id)?;
+    // SAFETY: the object is alive. The engine always writes the result, and counts the reference if it is counted.
+    Some(unsafe {
+        Variant::new_with_var_uninit(|result| sys::builtin_fn!(object_to_variant)(result, (&raw mut object).cast()))
+    })
 }
 
 /// `base.name`.

@@ -7,9 +7,9 @@ use godot::prelude::*;
 use super::{MachineHost, Runtime, agent_of};
 use crate::behavior::registry::NodeTest;
 use crate::chart::wrong_agent_errors;
-use crate::engine::State;
 use crate::engine::call::{address, prefetch};
 use crate::engine::tree::NodeId;
+use crate::engine::{State, variant};
 
 #[derive(Clone, Copy, Default)]
 enum Link {
@@ -75,6 +75,14 @@ impl Runtime {
     #[inline]
     pub(super) fn agent_id(&self) -> Option<InstanceId> {
         self.agent.known().map(NodeId::id).or_else(|| self.find_agent().map(|agent| agent.instance_id_unchecked()))
+    }
+
+    #[inline]
+    pub(super) fn agent_variant(&self) -> Option<Variant> {
+        self.agent
+            .known()
+            .and_then(|agent| variant::object(agent.id()))
+            .or_else(|| Some(self.find_agent()?.to_variant()))
     }
 
     #[cold]

@@ -57,7 +57,7 @@ impl Names<'_> {
         }
         let board = runtime.board();
         let value = board.as_ref().and_then(|board| board.get(name));
-        match value.or_else(|| variant::member(&runtime.agent()?.to_variant(), name)) {
+        match value.or_else(|| variant::member(&runtime.agent_variant()?, name)) {
             Some(value) => Ok(value),
             None if board.as_ref().is_some_and(|board| board.has_lost(name)) => Ok(Variant::nil()),
             None => self.read_further(name),

@@ -20,8 +20,10 @@ pub(super) enum Pace {
         state: StateId,
         until: u64,
     },
-    /// Each tick looks at the guards.
+    /// Each tick looks at the guards, since one reads something that does not announce its changes.
     Polling,
+    /// The same, for a reason that can pass with time alone: a veto, or a buffered event.
+    Retrying,
     EveryTick,
 }
 
@@ -41,7 +43,8 @@ impl MachineHost<'_> {
         let has_work = || core.has_work() || runtime.has_pending.get() || core.is_following();
         let pace = match updated {
             _ if !runtime.clock.is_ticking() || core.is_suspended() => Pace::Asleep,
-            _ if self.has_polled_guard() => Pace::Polling,
+            _ if self.any_automatic(|id| self.is_polled(id)) => Pace::Polling,
+            _ if self.is_retrying() => Pace::Retrying,
             _ if updates > 1 || has_work() => Pace::EveryTick,
             Some(state) => Pace::OneUpdate { state, until: self.tick_at(core.next_due().min(Time::LATEST)) },
             None if core.next_due() == Time::NEVER || !core.is_running() => Pace::Asleep,
@@ -53,11 +56,22 @@ impl MachineHost<'_> {
     /// Whether an automatic transition of the active states, or one that a buffered event waits for, could become ready with no notice.
     #[inline]
     pub(super) fn has_polled_guard(&self) -> bool {
+        self.any_automatic(|id| self.is_polled(id)) || self.is_retrying()
+    }
+
+    #[inline]
+    fn is_retrying(&self) -> bool {
+        let (core, has_gate) = (self.core(), self.chart.hooks.get().has_gate());
+        has_gate && self.any_automatic(|id| self.is_vetoed(id))
+            || core.has_buffered() && core.buffered_transitions().any(|id| has_gate || self.is_polled(id))
+    }
+
+    /// Whether `test` is true of an automatic transition of the active states.
+    #[inline]
+    fn any_automatic(&self, test: impl Fn(TransitionId) -> bool) -> bool {
         let (core, compiled) = (self.core(), self.compiled());
-        let has_one = |state| compiled.automatic_from(state).iter().any(|&id| self.is_polled(id) || self.is_vetoed(id));
-        let is_awaited = |id| self.is_polled(id) || self.chart.hooks.get().has_gate();
+        let has_one = |state| compiled.automatic_from(state).iter().any(|&id| test(id));
         compiled.has_automatic() && core.is_running() && core.active().chain([StateId::ROOT]).any(has_one)
-            || core.has_buffered() && core.buffered_transitions().any(is_awaited)
     }
 
     /// Whether a transition's guard, priority or weight reads something that does not announce its changes.
@@ -77,8 +91,7 @@ impl MachineHost<'_> {
     /// Whether a name stands for a value on the blackboard that can change only by being set.
     fn is_announced(&self, name: &StringName) -> bool {
         let is_simple = |value: &Variant| !plain::is_collection(value) && value.get_type() != VariantType::OBJECT;
-        let is_member =
-            || self.runtime.agent().is_some_and(|agent| variant::member(&agent.to_variant(), name).is_some());
+        let is_member = || self.runtime.agent_variant().is_some_and(|agent| variant::member(&agent, name).is_some());
         let board = self.runtime.board.borrow().clone();
         board
             .is_some_and(|board| board.inspect(name, is_simple).unwrap_or_else(|| board.has_lost(name) && !is_member()))
@@ -88,8 +101,7 @@ impl MachineHost<'_> {
     fn is_vetoed(&self, id: TransitionId) -> bool {
         let (core, transition) = (self.core(), &self.core().chart()[id]);
         let is_delayed = || core.timers().iter().any(|timer| matches!(timer.kind, TimerKind::Hold(held) if held == id));
-        self.chart.hooks.get().has_gate()
-            && !transition.targets.is_empty()
+        !transition.targets.is_empty()
             && !self.rests(id, |target| core.is_active(target))
             && core.cooldown_left(id) == Time::ZERO
             && !is_delayed()

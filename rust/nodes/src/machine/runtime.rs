@@ -82,7 +82,7 @@ impl RunningChart {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Visit {
     None,
-    /// It only calls update hooks, so unless one of them calls back, nothing has changed.
+    /// It only calls update hooks and guards, so unless one of them calls back, nothing has changed.
     Updating,
     /// It does the work that it leaves pending, and then reschedules the machine.
     Settling,

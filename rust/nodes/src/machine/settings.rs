@@ -16,7 +16,9 @@ use crate::chart::{
     BoardSetting, MachineSettings, PartSettings, Reference, find_state_node, findings, lints, scan, wrong_agent_errors,
 };
 use crate::engine::node_table::{NodeField, NodeTable};
+use crate::engine::object_result::ObjectResult;
 use crate::engine::tree::NodeId;
+use crate::engine::variant;
 use crate::engine::{State, StateMachine, is_editor, main_thread, report};
 
 /// Above it, a second of play is more than eleven days on the machine's clock.
@@ -182,13 +184,15 @@ pub(crate) fn machine_of_state(state: InstanceId) -> Option<InstanceId> {
 }
 
 #[inline]
-pub(crate) fn agent_of_state(state: InstanceId) -> Option<Gd<Node>> {
-    runtime_of(state).map_or_else(|| agent_of(machine_of_state(state)?), |runtime| runtime.agent())
+pub(crate) fn agent_of_state(state: InstanceId) -> ObjectResult<Node> {
+    let from_nodes = || Some(agent_of(machine_of_state(state)?)?.to_variant());
+    ObjectResult::new(runtime_of(state).map_or_else(from_nodes, |runtime| runtime.agent_variant()))
 }
 
 #[inline]
-pub(crate) fn blackboard_of_state(state: InstanceId) -> Option<Gd<StateBlackboard>> {
-    runtime_of(state).map_or_else(|| blackboard_of(machine_of_state(state)?), |runtime| runtime.board_object())
+pub(crate) fn blackboard_of_state(state: InstanceId) -> ObjectResult<StateBlackboard> {
+    let from_nodes = || Some(blackboard_of(machine_of_state(state)?)?.to_variant());
+    ObjectResult::new(runtime_of(state).map_or_else(from_nodes, |runtime| variant::object(runtime.board()?.id())))
 }
 
 /// A state's node. Where there can be no runtime, only the nodes are searched.

@@ -12,7 +12,7 @@ use super::life::Presence;
 use super::pace::Pace;
 use super::runtime::Visit;
 use super::{MachineHost, Runtime};
-use crate::behavior::Hook;
+use crate::behavior::{Handler, Hook};
 use crate::engine::call::prefetch;
 use crate::engine::report;
 use crate::schedule::{ASLEEP, AWAKE, Frame, TickSlot, Ticked, Ticker};
@@ -37,13 +37,15 @@ impl Clock {
     /// Whether the states that the visit under way began in have a polled guard.
     #[inline]
     pub(super) fn was_polling(&self) -> bool {
-        self.pace.get() == Pace::Polling
+        matches!(self.pace.get(), Pace::Polling | Pace::Retrying)
     }
 
     #[inline]
     pub(super) fn prefetch_leaf(&self) {
         let [handler, data] = self.leaf.get();
+        // A handler can lie across two cache lines.
         prefetch::<1>(handler);
+        prefetch::<1>(handler + size_of::<Handler>() - 1);
         prefetch::<2>(data);
     }
 }
@@ -82,11 +84,17 @@ impl Runtime {
         self.skip_to(tick - 1);
         self.clock.synced.set(tick);
         self.refresh();
-        self.visit(Visit::Settling, |host| {
+        let is_polling = self.clock.pace.get() == Pace::Polling;
+        self.visit(if is_polling { Visit::Updating } else { Visit::Settling }, |host| {
+            let (core, entries) = (host.core(), host.core().entry_count());
             if let Some((span, delta)) = self.clock.step.get() {
-                host.core().tick(host, span, delta);
+                core.tick(host, span, delta);
             }
             host.check_authority();
+            // The same states have the same guards, so a poll that moves nothing leaves the pace as it was.
+            if core.entry_count() != entries || core.has_work() || !core.is_running() {
+                self.visit.set(Visit::Settling);
+            }
         });
     }
 
@@ -211,7 +219,7 @@ impl MachineHost<'_> {
         runtime.physics_slot.set_wake(match pace {
             Pace::Asleep => ASLEEP,
             Pace::Timer(tick) => tick,
-            Pace::OneUpdate { .. } | Pace::Polling | Pace::EveryTick => AWAKE,
+            Pace::OneUpdate { .. } | Pace::Polling | Pace::Retrying | Pace::EveryTick => AWAKE,
         });
         let is_drawn = hooks.has(Hook::Update) && runtime.presence.get().can_process();
         runtime.process_slot.set_wake(if is_drawn { AWAKE } else { ASLEEP });

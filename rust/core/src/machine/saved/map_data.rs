@@ -19,6 +19,11 @@ impl<D> Snapshot<D> {
             || self.supplement.as_ref().is_some_and(|more| more.entry_data.has_data())
     }
 
+    /// Forgets the entry data that `keep` refuses.
+    pub fn retain_entry_data(&mut self, mut keep: impl FnMut(&D) -> bool) {
+        self.supplement = self.supplement.take().and_then(|more| more.map_data(|data| keep(&data).then_some(data)));
+    }
+
     /// Converts the data of every event, request and entry. `convert` is also given the event's name, if there is one.
     pub fn map_data<E>(self, mut convert: impl FnMut(&str, D) -> Option<E>) -> Snapshot<E> {
         let convert = &mut convert;
