@@ -94,12 +94,9 @@ fn certainty(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool) -> impl F
     let ceiling = resting.map(|transition| transition.extras().highest_priority()).fold(0.0, f64::max);
     move |id| {
         let (transition, extras) = (&chart[id], chart[id].extras());
-        transition.guard.is_none()
-            && !transition.broken
-            && !extras.has_cooldown()
-            && extras.expressions().next().is_none()
-            && !(transition.is_automatic() && extras.priority < ceiling)
-            && !may_refuse(id)
+        let may_yield = transition.is_automatic() && extras.priority < ceiling;
+        let varies = transition.guard.is_some() || extras.has_cooldown() || extras.expressions().next().is_some();
+        !(varies || may_yield || transition.broken || may_refuse(id))
     }
 }
 

@@ -21,11 +21,17 @@ pub(crate) struct Descriptors {
     wider: Vec<Descriptor>,
     /// Looking up every prefix of a long name would take time that grows with its square.
     lengths: FxHashSet<usize>,
+    has_wildcard: bool,
 }
 
 impl Default for Descriptors {
     fn default() -> Self {
-        Self { by_name: FxHashMap::default(), wider: vec![Descriptor::ANY], lengths: FxHashSet::default() }
+        Self {
+            by_name: FxHashMap::default(),
+            wider: vec![Descriptor::ANY],
+            lengths: FxHashSet::default(),
+            has_wildcard: false,
+        }
     }
 }
 
@@ -34,6 +40,7 @@ impl Descriptors {
         // The standard gives `hit`, `hit.` and `hit.*` one meaning.
         let name = written.strip_suffix(".*").or(written.strip_suffix('.')).unwrap_or(written);
         if name == "*" || name.is_empty() {
+            self.has_wildcard = true;
             return Descriptor::ANY;
         }
         self.lengths.insert(name.len());
@@ -53,6 +60,11 @@ impl Descriptors {
     #[inline]
     pub(crate) fn narrowest(&self, event: &str) -> Descriptor {
         self.by_name.get(event).copied().unwrap_or_else(|| self.narrowest_prefix(event))
+    }
+
+    /// Whether anything in the chart listens for an event.
+    pub(crate) fn knows(&self, event: &str) -> bool {
+        self.has_wildcard || self.narrowest(event) != Descriptor::ANY
     }
 
     fn narrowest_prefix(&self, event: &str) -> Descriptor {

@@ -3,6 +3,8 @@
 //! After a change of state each is offered afresh. When only a guard, a gate or a cooldown may have changed, each is
 //! offered to the transitions alone, since the handlers have had their say.
 
+use std::cell::LazyCell;
+
 use super::preview::Preview;
 use super::queues::{Buffered, remove_where};
 use super::select::Stimulus;
@@ -14,7 +16,13 @@ impl<D> Machine<D> {
     /// Whether any buffered event has yet to expire.
     #[inline]
     pub fn has_buffered(&self) -> bool {
-        self.needs_cleanup.get() && self.queues.buffered.borrow().iter().any(|buffered| buffered.until > self.now())
+        self.needs_cleanup.get() && self.any_buffered_is_live()
+    }
+
+    #[inline(never)]
+    fn any_buffered_is_live(&self) -> bool {
+        let is_live = |buffered: &Buffered<D>| buffered.until > self.now();
+        LazyCell::get(&self.queues).is_some_and(|queues| queues.buffered.borrow().iter().any(is_live))
     }
 
     /// The enabled transitions of the machine and its active states that listen for a buffered event.
@@ -120,7 +128,9 @@ impl<D: Clone> Machine<D> {
     fn next_to_retry(&self, start: usize) -> Option<(usize, Event<D>)> {
         let buffered = self.queues.buffered.borrow();
         let mut later = buffered.iter().enumerate().skip(start);
-        later.find(|(_, it)| it.offered && it.until > self.now()).map(|(index, it)| (index, it.event.clone()))
+        later
+            .find(|(_, it)| it.offered && it.until > self.now() && self.chart.descriptors.knows(&it.event.name))
+            .map(|(index, it)| (index, it.event.clone()))
     }
 
     pub(super) fn offer_buffered(

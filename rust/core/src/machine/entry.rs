@@ -1,5 +1,7 @@
 //! Why each active state was entered, and with what data.
 
+use std::cell::LazyCell;
+
 use serde::{Deserialize, Serialize};
 
 use super::Machine;
@@ -101,7 +103,6 @@ impl<D: Clone> Machine<D> {
     #[inline(never)]
     pub(super) fn keep_entry_data(&self, state: StateId) {
         let Some(data) = self.data() else { return };
-        self.has_supplement.set(true);
         let mut kept = self.queues.entry_data.borrow_mut();
         if let Err(index) = place(&kept.active, state) {
             kept.active.insert(index, (state, data));
@@ -110,7 +111,8 @@ impl<D: Clone> Machine<D> {
 
     #[inline(never)]
     pub(super) fn drop_entry_data(&self, state: StateId) {
-        let mut kept = self.queues.entry_data.borrow_mut();
+        let Some(queues) = LazyCell::get(&self.queues) else { return };
+        let mut kept = queues.entry_data.borrow_mut();
         let _removed = place(&kept.active, state).map(|index| kept.active.remove(index));
         drop(kept);
     }
@@ -146,7 +148,8 @@ impl<D: Clone> Machine<D> {
 
     #[inline]
     pub(super) fn is_returning(&self) -> bool {
-        self.has_supplement.get() && !self.queues.entry_data.borrow().returning.is_empty()
+        self.has_supplement.get()
+            && LazyCell::get(&self.queues).is_some_and(|queues| !queues.entry_data.borrow().returning.is_empty())
     }
 
     #[cold]

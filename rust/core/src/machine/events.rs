@@ -30,6 +30,8 @@ impl<D: Clone> Machine<D> {
         self.names_outcome.set(false);
         self.event.replace(event.cloned());
         if data.is_some() || self.data.borrow().is_some() {
+            // Any state that is entered keeps it, and an entry then has only this flag to test.
+            self.has_supplement.set(self.has_supplement.get() || data.is_some());
             self.data.replace(data);
         }
     }

@@ -96,7 +96,7 @@ impl<D: Clone> Machine<D> {
 
     /// Runs `ask` as if for `event`. It may be inside a hook, whose place in the work has to outlast it.
     fn without_effect<R>(&self, event: Option<&Event<D>>, ask: impl FnOnce() -> R) -> R {
-        let _interruption = self.interrupt(|| Interrupted::Work(self.capture_work()));
+        let _interruption = self.interrupt(|| Interrupted::Work(self.capture_work(), self.generator()));
         let _busy = self.occupy();
         let _scopes = (Scoped::set(&self.job, Job::None), Scoped::set(&self.replaying, true));
         let _outcome = Scoped::set(&self.names_outcome, false);

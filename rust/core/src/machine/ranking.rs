@@ -21,6 +21,7 @@ type Candidates = SmallVec<[Candidate; 8]>;
 type Winner = (TransitionId, Option<StateId>);
 
 impl<D: Clone> Machine<D> {
+    #[cold]
     #[inline(never)]
     pub(super) fn select_ranked<H: Host<D>>(
         &self,

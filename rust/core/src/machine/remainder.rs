@@ -10,8 +10,8 @@ use crate::TransitionId;
 
 /// What a snapshot is to hold while the machine's own marks describe something else.
 pub(super) enum Interrupted<D> {
-    /// A preview is running, in the middle of this.
-    Work(Option<Box<Unfinished<D>>>),
+    /// A preview is running, in the middle of this work and with the generator in this state.
+    Work(Option<Box<Unfinished<D>>>, Option<u64>),
     /// The hooks of a restore are running, on the way to this.
     Restore(Box<Snapshot<D>>),
 }

@@ -120,13 +120,16 @@ impl<D: Clone> Machine<D> {
 
     #[inline(never)]
     fn capture_with_work(&self) -> Snapshot<D> {
-        let work = match &*self.queues.interrupted.borrow() {
+        let drawn = self.generator();
+        let (work, generator) = match &*self.queues.interrupted.borrow() {
             Some(Interrupted::Restore(snapshot)) => return (**snapshot).clone(),
-            Some(Interrupted::Work(work)) => work.clone(),
-            None => self.capture_work(),
+            Some(Interrupted::Work(work, generator)) => (work.clone(), *generator),
+            None => (self.capture_work(), drawn),
         };
         let was_heading = self.show_truth();
+        self.set_generator(generator);
         let mut snapshot = self.copy_state(work);
+        self.set_generator(drawn);
         if let Some(work) = snapshot.unfinished.as_mut().filter(|work| work.step.is_moving()) {
             let heading = self.heading(&work.step);
             let active = heading.active.iter().map(|visit| (visit.state, visit.since)).collect();

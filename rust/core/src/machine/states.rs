@@ -96,7 +96,7 @@ impl<D: Clone> Machine<D> {
                 parent.previous_child.set(parent.child.replace(state));
             }
             self.activate(state, self.now(), reason);
-            if self.data.borrow().is_some() {
+            if self.has_supplement.get() {
                 self.keep_entry_data(state);
             }
         }

@@ -91,7 +91,7 @@ impl<D: Clone> Machine<D> {
         }
         self.set_cooldowns(if self.is_running() { &cooldowns } else { &[] });
         self.set_generator(generator.map(|[high, low]| u64::from(high) << 32 | u64::from(low)));
-        self.has_supplement.set(snapshot.supplement.is_some());
+        self.has_supplement.set(snapshot.supplement.is_some() || self.data.borrow().is_some());
         self.queues.entry_data.replace(entry_data);
     }
 }

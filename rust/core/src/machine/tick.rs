@@ -96,7 +96,7 @@ impl<D: Clone> Machine<D> {
     }
 
     /// Visits the active states from the one at `index` on, and those that `hook` leads to in places still to come.
-    #[inline]
+    #[inline(always)]
     pub(super) fn visit_active<H: Host<D>>(
         &self,
         host: &mut H,
@@ -110,15 +110,19 @@ impl<D: Clone> Machine<D> {
             }
             hook(host, visit.state);
             if self.pending.get() {
-                let entries = self.entries.get();
-                self.run_to_completion(host);
-                // A pause keeps the rest of a tick for later, but has no way to keep the caller's own hook.
-                if self.owes.get() && self.activity.get() != Activity::Working {
-                    return;
-                }
-                index = self.move_past(visit.state, entries);
+                let Some(next) = self.settle_after(host, visit.state) else { return };
+                index = next;
             }
         }
+    }
+
+    /// Does what the visit to a state has asked for, and gives the index of the next one to visit.
+    #[inline(never)]
+    fn settle_after(&self, host: &mut impl Host<D>, visited: StateId) -> Option<usize> {
+        let entries = self.entries.get();
+        self.run_to_completion(host);
+        // A pause keeps the rest of a tick for later, but has no way to keep the caller's own hook.
+        (!self.owes.get() || self.activity.get() == Activity::Working).then(|| self.move_past(visited, entries))
     }
 
     /// The last state, in document order, whose place has had its turn, if `visited` had its own after this many entries.
@@ -134,9 +138,9 @@ impl<D: Clone> Machine<D> {
     }
 
     /// Gives the index of the active state whose turn comes after [that](Self::last_passed).
-    #[inline(never)]
+    #[inline]
     fn move_past(&self, visited: StateId, entries: u64) -> usize {
-        let passed = self.last_passed(visited, entries);
+        let passed = if visited == StateId::ROOT { visited } else { self.last_passed(visited, entries) };
         self.cursor.updated.set(passed);
         self.entries_before_update.set(self.entries.get());
         self.active.borrow().partition_point(|visit| visit.state <= passed)

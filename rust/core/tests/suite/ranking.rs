@@ -201,7 +201,9 @@ fn asking_draws_nothing_though_the_host_does() {
             true
         }
         fn can_enter(&mut self, machine: &Core, _: StateId) -> bool {
-            machine.random() > 0
+            let before = machine.snapshot();
+            machine.random();
+            machine.snapshot() == before
         }
         fn number(&mut self, machine: &Core, _: ExprId) -> Result<f64, Failed> {
             Ok(machine.random() as f64)
