@@ -62,7 +62,7 @@ fn times_timers_history_pushes_and_requests_carry_over() {
     next.set_suspended(false);
     let saved = next.snapshot();
     next.advance(&mut host, 2.0);
-    assert_eq!(host.take(), "unhandled:waiting alarm wake:7 -C +D C>D");
+    assert_eq!(host.take(), "unhandled:waiting alarm wake:7 -C +D C>D ~D");
     next.restore(&saved);
     next.request(&mut host, StateId::ROOT, Request::Pop);
     assert_eq!(leaves(&next), "B");

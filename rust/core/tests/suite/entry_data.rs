@@ -7,6 +7,8 @@ use state_machine_core::{EntryReason, Event, Machine, Request, StateId, Travel};
 
 use crate::support::journal::{Core, Journal, Sketch, id, migrate, sketch, through_json, to};
 
+type Entry = (Option<usize>, EntryReason);
+
 fn chart() -> Sketch {
     sketch("Idle G(A B) Stun Freeze").add("Idle", to("G").on("go"))
 }
@@ -15,7 +17,7 @@ fn travel(machine: &Core, host: &mut Journal, travel: Travel, target: &str, data
     assert!(machine.go(host, StateId::ROOT, travel, target.into(), data));
 }
 
-fn entry(machine: &Core, name: &str) -> (Option<usize>, EntryReason) {
+fn entry(machine: &Core, name: &str) -> Entry {
     (machine.entry_data(id(machine, name)), machine.entry_reason(id(machine, name)))
 }
 
@@ -28,7 +30,7 @@ fn nested() -> (Core, Journal) {
 }
 
 /// Writes down what the entries of G and B see.
-fn watch(host: &mut Journal) -> Rc<RefCell<Vec<(Option<usize>, EntryReason)>>> {
+fn watch(host: &mut Journal) -> Rc<RefCell<Vec<Entry>>> {
     let seen = Rc::<RefCell<Vec<_>>>::default();
     for name in ["G", "B"] {
         let seen = Rc::clone(&seen);

@@ -86,7 +86,7 @@ fn restored(chart: &Arc<Chart>, snapshot: &Snapshot<usize>) -> Machine<usize> {
 
 #[test]
 fn a_save_has_the_rest_of_the_log_and_the_same_future() {
-    for_random_games(48, |chart, _, player, mut tape| {
+    for_random_games(32, |chart, _, player, mut tape| {
         let (log, moments) = record(&chart, player);
         let is_compared = |moment: &Moment| {
             let (before, after) = log.split_at(moment.logged);

@@ -124,7 +124,7 @@ fn a_save_of_version_1_loads_into_its_chart_and_into_a_reordered_one() {
         assert_eq!(machine.snapshot().stack[0].left[..], [id(&machine, "B")]);
         host.at("unhandled:held", |machine| assert_eq!(machine.data(), Some(2)));
         machine.advance(&mut host, 3.0);
-        assert_eq!(host.take(), "unhandled:waiting unhandled:later -C +D C>D unhandled:held -D +A +A2 D>A2");
+        assert_eq!(host.take(), "unhandled:waiting unhandled:later -C +D C>D unhandled:held -D +A +A2 D>A2 ~A ~A2");
     }
 }
 
@@ -177,7 +177,7 @@ fn a_save_that_no_machine_could_have_written_is_refused() {
         assert_eq!(load(pointer, possible), None, "{pointer}");
         assert!(matches!(load(pointer, impossible), Some(SaveError::Damaged(_))), "{pointer}");
     }
-    assert_eq!(load("/version", json!(3)), Some(SaveError::Newer(3)));
+    assert_eq!(load("/version", json!(4)), Some(SaveError::Newer(4)));
     let mut states = whole["states"].clone();
     states.as_array_mut().unwrap().push(json!([8, "Extra"]));
     for states in [states, json!([])] {

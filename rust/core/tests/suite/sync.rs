@@ -65,5 +65,5 @@ fn a_follower_decides_nothing_until_it_leads_again() {
     machine.set_following(false);
     host.sleeps = true;
     machine.advance(&mut host, 1.0);
-    assert_eq!(host.take(), "-A +B A>B");
+    assert_eq!(host.take(), "-A +B A>B ~B");
 }

@@ -146,7 +146,7 @@ fn a_timer_that_waits_for_a_start_can_be_cancelled() {
     let ids = ["first", "second"].map(|event| machine.send_after(Time(5), event).unwrap());
     assert!(machine.cancel(ids[0]));
     machine.advance(&mut host, 1.0);
-    assert_eq!(host.take(), "-A starting +A >A unhandled:second");
+    assert_eq!(host.take(), "-A starting +A >A unhandled:second ~A");
 }
 
 #[test]
@@ -181,7 +181,7 @@ fn guards_are_polled_only_if_the_host_says_so_or_a_review_is_due() {
     machine.settle(&mut host);
     assert!(machine.has_work());
     machine.advance(&mut host, 1.0);
-    assert_eq!(host.take(), "~A alarm ~A -A +B A>B");
+    assert_eq!(host.take(), "~A alarm ~A -A +B A>B ~B");
 }
 
 #[test]
@@ -197,11 +197,11 @@ fn the_clock_stands_still_while_suspended_or_stopped_and_for_a_bad_delta() {
 }
 
 #[test]
-fn a_tick_updates_the_states_that_were_there_before_it_and_still_are() {
+fn a_tick_updates_what_each_place_holds_when_its_turn_comes() {
     let (machine, mut host) = sketch("P:parallel(L(L1 L2) M R(R1 R2))").run();
     host.at("~L", |machine| {
         assert!(["L2", "R2"].into_iter().all(|target| machine.post(go(target))));
     });
     machine.advance(&mut host, 1.0);
-    assert_eq!(host.take(), "~P ~L -L1 +L2 L1>L2 -R1 +R2 R1>R2 ~M ~R");
+    assert_eq!(host.take(), "~P ~L -L1 +L2 L1>L2 -R1 +R2 R1>R2 ~L2 ~M ~R ~R2");
 }
