@@ -1,7 +1,7 @@
 extends Camera3D
 ## Leans towards the fighters, and shakes when told to.
 
-const LEAN := 0.3
+const LEAN := 0.36
 
 @export var hero: Node3D
 @export var boss: Node3D

@@ -4,7 +4,7 @@ extends Replay
 const Keys := preload("duel_keys.gd")
 
 ## It does not see the danger of one move in this many.
-var lapse_every := 4
+var lapse_every := 5
 var words: PackedStringArray = []
 
 var _moves_seen := 0

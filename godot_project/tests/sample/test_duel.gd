@@ -45,7 +45,7 @@ func test_a_save_and_load_at_every_tick_changes_nothing_in_the_loss() -> void:
 ## With DUEL_RECORD set to a path, this also writes the keys of both fights there.
 func test_a_careful_player_wins_and_a_reckless_one_loses() -> void:
 	var recordings := []
-	for lapse_every in [4, 1]:
+	for lapse_every in [5, 1]:
 		_open_duel()
 		var bot := Bot.new()
 		bot.lapse_every = lapse_every

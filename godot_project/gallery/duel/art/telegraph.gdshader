@@ -33,6 +33,6 @@ void fragment() {
 	float along = dash > 0.0 ? (local.y + radius) / (dash + 2.0 * radius) : (from_center - hole) / (radius - hole);
 	float outline = 1.0 - smoothstep(0.07, 0.1, depth);
 	float filled = 1.0 - smoothstep(fill - 0.01, fill, along);
-	ALBEDO = is_striking ? vec3(1.0, 0.85, 0.55) : mix(color, vec3(1.0, 0.75, 0.6), outline * 0.6);
-	ALPHA = smoothstep(0.0, 0.03, depth) * max(outline, is_striking ? 0.8 : 0.28 + 0.4 * filled);
+	ALBEDO = is_striking ? vec3(1.0, 0.72, 0.3) : mix(color, vec3(1.0, 0.75, 0.6), outline * 0.6);
+	ALPHA = smoothstep(0.0, 0.03, depth) * max(outline, is_striking ? 0.6 : 0.28 + 0.4 * filled);
 }
