@@ -1,6 +1,6 @@
 //! Automatic transitions: their order, their latches and their delays.
 
-use state_machine_core::{Action, Dialect, Expr, Fault, Machine, TransitionDef, lint};
+use state_machine_core::{Action, Dialect, Expr, Fault, Machine, Time, TransitionDef, lint};
 
 use crate::support::journal::{Core, Journal, Sketch, call, id, leaves, sketch, through_json, to};
 
@@ -182,4 +182,48 @@ fn a_failing_guard_of_an_scxml_chart_raises_one_error_for_each_visit() {
         machine.send(&mut host, "x");
         assert_eq!(host.take(), sending);
     }
+}
+
+#[test]
+fn only_a_transition_that_would_fire_back_is_asked_to_hold_one_back() {
+    let chart = sketch("Alive Down(Falling Dead) Flee")
+        .add("", to("Dead").when("event").on("poke"))
+        .add("", to("Down").when("down"))
+        .add("", to("Dead").when("dead"))
+        .add("", to("Flee").when("hurt"))
+        .add("", to("Dead").when("later"));
+    let (machine, mut host) = chart.run();
+    host.save_in_guard = Some("dead");
+    given(&machine, &mut host, &["dead", "hurt"]);
+    assert_eq!(host.asked[host.asked.len() - 3..], ["hurt", "down", "dead"]);
+    let (copy, mut twin) = (Machine::new(chart.chart()), Journal::default());
+    copy.restore(&host.saves[1]);
+    twin.facts = vec!["event", "later"];
+    twin.at("-Dead", |copy| copy.set_suspended(true));
+    copy.settle(&mut twin);
+    assert_eq!((leaves(&copy), twin.asked), ("Flee".into(), vec!["dead".to_owned()]));
+}
+
+#[test]
+fn a_transition_to_a_history_state_rests_there() {
+    let (machine, host) = sketch("A B(B1 H:history)").add("", to("H")).run();
+    assert_eq!((leaves(&machine), host.faults), ("B1".into(), vec![]));
+}
+
+#[test]
+fn a_delay_whose_source_stays_active_starts_over_each_time_that_it_fires() {
+    let (machine, mut host) = sketch("A").add("", to("A").after(1.0).reenter()).run();
+    machine.advance(&mut host, 2.5);
+    assert_eq!(host.take(), "-A +A A>A -A +A A>A");
+}
+
+#[test]
+fn a_timer_ends_the_rest_that_follows_a_cycle() {
+    let chart = sketch("A B C").add("A", to("B").when("x")).add("B", to("A").when("x")).add("", to("C").when("y"));
+    let (machine, mut host) = chart.run();
+    given(&machine, &mut host, &["x"]);
+    host.facts = vec!["y"];
+    machine.send_after(Time(1), "ring");
+    machine.advance(&mut host, 1.0);
+    assert_eq!(leaves(&machine), "C");
 }

@@ -1,6 +1,6 @@
 //! Who takes an event, what waits, and what a preview and the trace say of it.
 
-use state_machine_core::{Cause, Event, Request, StateId, Time, TraceEntry, TransitionId, limits};
+use state_machine_core::{Action, Cause, Event, Fault, Request, StateId, Time, TraceEntry, TransitionId, limits};
 
 use crate::support::journal::{Core, Journal, id, leaves, sketch, to};
 
@@ -121,4 +121,52 @@ fn the_trace_keeps_the_latest_entries() {
     let trace = machine.trace();
     assert_eq!((trace.len(), trace[0].index, trace[0].time.seconds()), (limits::TRACE, 13, 1.0));
     assert_eq!([0, 31].map(|index| trace[index].event.clone().unwrap()), ["go.8", "go.39"]);
+}
+
+fn raise(event: &str) -> Action {
+    Action::Raise { event: event.into(), data: None }
+}
+
+#[test]
+fn a_ring_of_raised_or_deferred_events_is_a_cycle() {
+    let again = || to("A").on("again").reenter();
+    let raising = sketch("Idle A").add("A", again()).edit("A", |a| a.on_entry = vec![vec![raise("again")]]);
+    let (machine, mut host) = raising.run();
+    machine.change(&mut host, "A");
+    assert!(matches!(host.faults[..], [Fault::Cycle(_)]));
+
+    let (machine, mut host) =
+        sketch("A B").edit("A", |a| a.deferred.push("held".into())).add("B", to("A").on("held")).run();
+    machine.send(&mut host, "held");
+    machine.continue_chain(limits::CHAIN - 1);
+    machine.change(&mut host, "B");
+    assert!(matches!(host.faults[..], [Fault::Cycle(_)]) && machine.is_in("B"));
+}
+
+#[test]
+fn steps_that_each_cause_several_more_are_cut_short_when_the_queue_fills() {
+    let chart = sketch("Idle A").add("A", to("A").on("again").reenter());
+    let (machine, mut host) = chart.edit("A", |a| a.on_entry = vec![vec![raise("again"); 200]]).run();
+    machine.change(&mut host, "A");
+    assert!(matches!(host.faults[..], [Fault::Full(_), Fault::Cycle(_)]), "{:?}", host.faults);
+}
+
+#[test]
+fn an_internal_event_that_nothing_takes_is_only_traced_and_a_follower_raises_none() {
+    let chart = sketch("A B").edit("B", |b| b.on_entry = vec![vec![raise("lost")]]);
+    let (machine, mut host) = chart.run();
+    machine.change(&mut host, "B");
+    assert_eq!((host.take(), machine.trace().pop().unwrap().cause), ("-A +B A>B".into(), Cause::Unhandled));
+    let (follower, _) = chart.run();
+    follower.set_following(true);
+    follower.follow(&mut host, &machine.sync_bytes()).unwrap();
+    assert_eq!(follower.snapshot().internal, []);
+}
+
+#[test]
+fn a_transition_passes_open_gates() {
+    let (machine, mut host) = sketch("A B C").add("A", to("C").on("go")).add("A", to("B").on("go")).run();
+    host.closed.push(id(&machine, "C"));
+    machine.send(&mut host, "go");
+    assert_eq!(leaves(&machine), "B");
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use state_machine_core::{
-    Action, Event, Expr, Host, Machine, Phase, Request, SaveError, Saved, Snapshot, StateId, Time,
+    Action, DataDef, Event, Expr, Host, Machine, Phase, Request, SaveError, Saved, Snapshot, StateId, Time, Travel,
 };
 
 use crate::support::journal::{Core, Journal, Sketch, call, go, id, leaves, sketch, through_json, to};
@@ -138,6 +138,7 @@ fn a_stop_a_restart_and_a_finish_are_carried_through() {
         machine.request(&mut host, StateId::ROOT, request);
         let (copy, mut twin) = load(&machine, &host, &chart);
         assert_eq!((copy.phase(), leaves(&copy)), (phase, shown.into()));
+        assert_eq!(copy.current(), copy.leaves().next());
         assert_eq!(copy.accepts_requests(), phase == Phase::Running);
         assert_eq!(settled(&copy, &mut twin), rest);
         assert_eq!((copy.phase(), copy.accepts_requests()), (machine.phase(), machine.accepts_requests()));
@@ -253,6 +254,7 @@ fn a_save_with_nothing_unfinished_is_of_version_1() {
     host.saves.extend([machine.snapshot(), machine.without_settling(|| machine.snapshot())]);
     assert_eq!(host.saves.drain(..).map(|save| version(&machine, save)).collect::<Vec<_>>(), [1; 4]);
 
+    assert!(!machine.snapshot().has_unfinished_work());
     machine.reconsider();
     host.saves.push(machine.without_settling(|| machine.snapshot()));
     assert_eq!(version(&machine, machine.snapshot()), 2);
@@ -345,5 +347,89 @@ fn a_format_without_field_names_reads_both_versions() {
         let saved = Saved::new(machine.chart(), snapshot, []);
         let bytes = postcard::to_allocvec(&(&saved, 77_u8)).unwrap();
         assert_eq!(postcard::from_bytes(&bytes), Ok((saved, 77_u8)));
+    }
+}
+
+#[test]
+fn a_save_inside_a_branch_finishes_that_branch_and_no_other() {
+    let branch =
+        |guard: &str, last: &str| (Some(Expr { text: guard.into(), line: 0 }), vec![call("first"), call(last)]);
+    let choice = Action::If(vec![branch("x", "x"), branch("y", "y"), branch("z", "z")]);
+    let chart = sketch("A B").edit("B", |b| b.on_entry = vec![vec![choice, call("after")]]);
+    for fact in ["x", "y", "z"] {
+        for (moment, rest) in [("first", format!("{fact} after")), (fact, "after".into())] {
+            let (machine, mut host) = chart.run();
+            host.facts.push(fact);
+            host.save_at(moment);
+            machine.change(&mut host, "B");
+            let (copy, mut twin) = load(&machine, &host, &chart);
+            assert_eq!((settled(&copy, &mut twin), twin.asked.len()), (format!("{rest} +B A>B"), 0));
+        }
+    }
+}
+
+#[test]
+fn a_save_among_the_declarations_makes_only_the_later_ones() {
+    let mut chart = sketch("A");
+    chart.0.data = ["x", "y"].map(|key| DataDef { key: key.into(), value: None }).into();
+    let (machine, mut host) = chart.run();
+    host.save_at("=x");
+    machine.start(&mut host);
+    let (copy, mut twin) = load(&machine, &host, &chart);
+    assert_eq!(settled(&copy, &mut twin), "=y +A >A");
+}
+
+#[test]
+fn a_load_with_hooks_runs_each_part_of_an_entry_once() {
+    let (machine, mut host) = sketch("A P(B)").run();
+    host.at("+B", |machine| assert!(machine.begin_part(1) && machine.begin_part(2)));
+    host.save_at("+B");
+    machine.change(&mut host, "B");
+    let parts = |expected| move |machine: &Core| assert_eq!([1, 2, 3].map(|part| machine.begin_part(part)), expected);
+    let (mut loading, mut settling) = (Journal::default(), Journal::default());
+    loading.at("+P", parts([true; 3]));
+    loading.at("+B", parts([true, true, false]));
+    settling.at("+B", parts([false, false, true]));
+    machine.restore_with(&mut loading, &host.saves[0], true, |_| {});
+    assert_eq!((loading.take(), settled(&machine, &mut settling)), ("-B -P +P +B B>B".into(), "+B".into()));
+}
+
+#[test]
+fn a_load_over_an_unfinished_step_exits_only_what_the_host_still_has() {
+    let cases = [("one", true, "-C one", "+A"), ("-A1", true, "-C", "bye +A"), ("bye", false, "", "-A +A")];
+    for (moment, run_hooks, first, second) in cases {
+        let (machine, mut host) = journey().run();
+        let start = machine.snapshot();
+        host.save_at(moment);
+        machine.send(&mut host, "go");
+        machine.change(&mut host, "C");
+        let mut twin = Journal::default();
+        machine.restore_with(&mut twin, &host.saves[0], run_hooks, |_| {});
+        assert_eq!(twin.take(), first);
+        machine.restore_with(&mut twin, &start, true, |_| {});
+        assert_eq!(twin.take(), format!("{second} +A1 B1>A1"));
+    }
+}
+
+#[test]
+fn a_saved_request_counts_in_the_visit_that_made_it_or_in_any_if_none_did() {
+    for (is_before_start, expected) in [(false, "A"), (true, "B")] {
+        let chart = sketch("A B");
+        let (machine, mut host) = (Machine::new(chart.chart()), Journal::default());
+        let ask = |machine: &Core| {
+            assert!(machine.post(Request::Go(Travel::Restart, "A".into(), None)));
+            assert!(machine.post_from(id(machine, "A"), go("B")));
+        };
+        machine.expect_start();
+        if is_before_start {
+            ask(&machine)
+        } else {
+            host.at(">A", ask)
+        }
+        host.save_at(">A");
+        machine.start_expected(&mut host);
+        let (copy, mut twin) = load(&machine, &host, &chart);
+        copy.settle(&mut twin);
+        assert_eq!([leaves(&machine), leaves(&copy)], [expected; 2]);
     }
 }

@@ -210,7 +210,7 @@ fn the_event_and_the_visit_that_made_a_request_outlast_a_pause() {
 
 #[test]
 fn requests_and_timers_wait_for_an_expected_start() {
-    for is_running in [false, true] {
+    for (is_running, calls) in [(false, 1), (true, 1), (true, 2)] {
         let chart = sketch("A B C").add("B", to("C").on("ring"));
         let (machine, mut host) = chart.run();
         if !is_running {
@@ -218,8 +218,7 @@ fn requests_and_timers_wait_for_an_expected_start() {
             host.take();
         }
         machine.start_expected(&mut host);
-        machine.expect_start();
-        machine.expect_start();
+        (0..calls).for_each(|_| machine.expect_start());
         assert!(machine.is_expecting_start() && machine.change(&mut host, "B"));
         assert!(machine.send_after(Time(5), "ring").is_some());
         machine.settle(&mut host);

@@ -246,3 +246,57 @@ fn input_goes_to_leaves_first_until_it_is_handled_or_changes_something() {
         assert_eq!(host.take(), expected);
     }
 }
+
+#[test]
+fn a_pop_from_the_middle_of_a_step_waits_for_its_turn() {
+    let (machine, mut host) = sketch("A B").run();
+    host.at("-A", |machine| assert!(machine.post(Request::Pop)));
+    assert!(machine.change(&mut host, "B") && !machine.has_work());
+}
+
+#[test]
+fn a_finish_ends_waiting_requests_but_a_restart_does_not_end_a_states_stop() {
+    let (machine, mut host) = sketch("A End:final").run();
+    host.at("+End", |machine| assert!(machine.post(go("A"))));
+    machine.change(&mut host, "End");
+    assert_eq!(host.take(), "-A +End A>End -End finished");
+    machine.review_next_tick();
+    machine.set_holding(true);
+    machine.reconsider();
+    machine.settle(&mut host);
+    assert!(!machine.has_work());
+    machine.set_holding(false);
+
+    machine.start(&mut host);
+    assert!(machine.post(Request::Start) && machine.post_from(id(&machine, "A"), Request::Stop));
+    machine.settle(&mut host);
+    assert_eq!(machine.phase(), Phase::Stopped);
+}
+
+#[test]
+fn a_start_that_a_cycle_drops_leaves_a_finished_machine_refusing_requests() {
+    let (machine, mut host) = sketch("End:final").run();
+    host.at("finished", |machine| assert!(machine.post(Request::Start)));
+    machine.start(&mut host);
+    assert!(matches!(host.faults[..], [Fault::Cycle(_)]) && !machine.accepts_requests());
+}
+
+#[test]
+fn a_full_queue_still_takes_starts_and_stops_up_to_twice_its_length() {
+    let (machine, _) = sketch("A").run();
+    assert_eq!((0..3 * limits::WAITING).filter(|_| machine.post(Request::Start)).count(), 2 * limits::WAITING + 1);
+}
+
+#[test]
+fn a_suspended_machine_is_shown_no_more_input() {
+    let (machine, mut host) = sketch("P(A)").run();
+    let mut shown = 0;
+    for _ in 0..2 {
+        machine.until_handled(&mut host, |_, _| {
+            shown += 1;
+            machine.set_suspended(true);
+            false
+        });
+    }
+    assert_eq!(shown, 1);
+}

@@ -205,3 +205,37 @@ fn a_save_of_version_1_from_the_way_into_a_final_state_finishes_on_the_next_tick
     machine.advance(&mut host, 1.0);
     assert_eq!(host.take(), "-End finished");
 }
+
+#[test]
+fn a_deferred_event_is_released_by_its_states_exit_or_by_its_absence() {
+    let chart = sketch("A B").edit("A", |a| a.deferred.push("held".into()));
+    let (machine, mut host) = chart.run();
+    machine.send(&mut host, "held");
+    let (mut snapshot, copy) = (machine.snapshot(), Machine::new(chart.chart()));
+    copy.restore(&snapshot);
+    copy.change(&mut host, "B");
+    assert_eq!(host.take(), "-A +B A>B unhandled:held");
+    snapshot.active[0].0 = id(&copy, "B");
+    copy.restore(&snapshot);
+    copy.settle(&mut host);
+    assert_eq!(host.take(), "unhandled:held");
+    assert!(copy.request(&mut host, StateId::ROOT, Request::Revert(StateId::ROOT.into())) && copy.is_in("A"));
+}
+
+#[test]
+fn a_restored_push_or_internal_event_is_looked_after() {
+    let chart = sketch("A B C").add("A", to("C").on("failed"));
+    let (machine, mut host) = chart.run();
+    let mut snapshot = machine.snapshot();
+    snapshot.internal = serde_json::from_str(r#"[{"event": {"name": "failed"}, "only": 1}]"#).unwrap();
+    let copy = Machine::new(chart.chart());
+    copy.restore(&snapshot);
+    copy.settle(&mut host);
+    assert_eq!(leaves(&copy), "C");
+
+    copy.go(&mut host, StateId::ROOT, Travel::Push, "B".into(), None);
+    let again = Machine::new(chart.chart());
+    again.restore(&copy.snapshot());
+    again.change(&mut host, "A");
+    assert_eq!(again.snapshot().stack, []);
+}

@@ -63,6 +63,7 @@ fn a_follower_decides_nothing_until_it_leads_again() {
     machine.until_handled(&mut host, |_, _| unreachable!());
     assert_eq!(host.take(), "wake:3");
     machine.set_following(false);
+    assert!(!machine.is_following() && !machine.is_suspended());
     host.sleeps = true;
     machine.advance(&mut host, 1.0);
     assert_eq!(host.take(), "-A +B A>B ~B");

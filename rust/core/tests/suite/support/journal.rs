@@ -95,6 +95,8 @@ pub(crate) struct Journal {
     pub(crate) forget_at: Option<&'static str>,
     /// It says that no guard needs polling.
     pub(crate) sleeps: bool,
+    /// Every guard that was asked.
+    pub(crate) asked: Vec<String>,
     save_at: Vec<String>,
     reactions: Vec<(String, Reaction)>,
 }
@@ -179,6 +181,7 @@ impl Host<usize> for Journal {
 
     fn condition(&mut self, machine: &Core, guard: ExprId) -> Result<bool, Failed> {
         let text = machine.chart()[guard].source.text.as_str();
+        self.asked.push(text.into());
         if self.save_in_guard == Some(text) {
             self.saves.push(machine.snapshot());
         }
@@ -187,6 +190,11 @@ impl Host<usize> for Journal {
 
     fn number(&mut self, machine: &Core, expression: ExprId) -> Result<f64, Failed> {
         self.numbers.get(&*machine.chart()[expression].source.text).copied().ok_or(Failed)
+    }
+
+    fn declare(&mut self, machine: &Core, key: &str, _: Option<ExprId>) -> Result<(), Failed> {
+        self.write(machine, format!("={key}"));
+        Ok(())
     }
 
     /// An assignment makes the guard of its name false.
