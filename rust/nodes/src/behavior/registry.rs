@@ -99,8 +99,9 @@ impl StateType {
                 S::abilities().serde.map(|(_, decode)| Ok(Box::new(decode(fields)?) as Box<dyn Any>)).transpose()
             },
             declared: || {
-                let Abilities { gate, handle_input, .. } = S::abilities();
-                let hooks = Hooks(u16::MAX).with(Hook::HandleInput, handle_input.is_some());
+                let Abilities { gate, handle_input, serde, .. } = S::abilities();
+                let hooks =
+                    Hooks(u16::MAX).with(Hook::HandleInput, handle_input.is_some()).with(Hook::Save, serde.is_some());
                 hooks.with(Hook::CanEnter, gate.is_some()).with(Hook::CanExit, gate.is_some())
             },
             lacking: AtomicU16::new(0),

@@ -25,7 +25,8 @@ impl ScenePaths {
             paths.get(&format!("{}:{property}", root.get_path_to(&node))).cloned()
         })?;
         let is_reachable = node.is_inside_tree() || !path.is_absolute();
-        (!path.is_empty() && !(is_reachable && node.has_node(&path))).then(|| path.to_string())
+        let is_sound = path.is_empty() || is_reachable && node.has_node(&path);
+        (!is_sound).then(|| path.to_string())
     }
 }
 

@@ -9,8 +9,8 @@ use state_machine_core::{Snapshot, StateId};
 
 use super::life::Presence;
 use super::{MachineHost, Runtime};
-use crate::behavior::Payload;
 use crate::behavior::registry::Encoding;
+use crate::behavior::{Hook, Payload};
 use crate::board::{Contents, plain};
 use crate::chart::Compiled;
 use crate::engine::report;
@@ -97,7 +97,8 @@ impl MachineHost<'_> {
         // What `_save` asks of this machine or of others waits until the save is whole, and is part of it.
         let _held = runtime.shared.calls.hold();
         core.without_settling(|| {
-            for (state, handler) in core.chart().states().zip(&self.chart.handlers) {
+            let has_code_to_save = self.chart.hooks.get().has(Hook::Save);
+            for (state, handler) in core.chart().states().zip(&self.chart.handlers).take_while(|_| has_code_to_save) {
                 scripts.extend(handler.save_script(self).map(|value| (state, copy(&value))));
                 rust.extend(handler.save_rust(self, encoding).map(|(kind, fields)| (state, kind, fields)));
             }

@@ -115,7 +115,9 @@ impl Scoped {
                     });
                 }
                 object.emit_signal(ELAPSED, arguments);
-                Some(object).filter(Gd::is_instance_valid).map(Gd::free);
+                if object.is_instance_valid() {
+                    object.free();
+                }
             }
         }
     }
