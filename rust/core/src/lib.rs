@@ -1,6 +1,6 @@
 //! A statechart interpreter with no engine, clock or I/O in it.
 //!
-//! A [`Definition`] comes from code or a [`file`]. It compiles to an immutable [`Chart`], which any number of
+//! A [`Definition`] comes from code or a [`file`](mod@file). It compiles to an immutable [`Chart`], which any number of
 //! [`Machine`]s run by the W3C SCXML algorithm. Time is an argument, and a [`Host`] answers for hooks, guards and actions.
 //!
 //! ```

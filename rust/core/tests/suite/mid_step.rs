@@ -433,3 +433,37 @@ fn a_saved_request_counts_in_the_visit_that_made_it_or_in_any_if_none_did() {
         assert_eq!([leaves(&machine), leaves(&copy)], [expected; 2]);
     }
 }
+
+#[test]
+fn a_handler_goes_on_from_the_part_that_had_not_answered() {
+    let chart = sketch("A B").add("A", to("B").on("go"));
+    let (machine, mut host) = chart.run();
+    host.handlers.push((id(&machine, "A"), false));
+    host.at("?A", |machine| assert!(machine.begin_part(1) && machine.begin_part(2)));
+    host.save_at("?A");
+    machine.send(&mut host, "go");
+    let (copy, mut twin) = load(&machine, &host, &chart);
+    twin.handlers = host.handlers;
+    twin.at("?A", |copy| assert_eq!([1, 2].map(|part| copy.begin_part(part)), [false, true]));
+    assert_eq!(settled(&copy, &mut twin), "?A -A +B A>B");
+}
+
+#[test]
+fn a_save_from_after_the_entries_gains_new_children_in_silence() {
+    let (machine, mut host) = sketch("A B").add("A", to("B").after(1.0)).run();
+    host.save_at("A>B");
+    machine.advance(&mut host, 2.0);
+    let (copy, mut twin) = load(&machine, &host, &sketch("A B(New)"));
+    assert_eq!((settled(&copy, &mut twin), leaves(&copy)), (String::new(), "New".into()));
+}
+
+#[test]
+fn a_load_with_hooks_enters_the_parents_of_a_half_entered_state_in_full() {
+    let chart = sketch("A P(B)").edit("B", |b| b.on_entry = vec![vec![call("one"), call("two")]]);
+    let (machine, mut host) = chart.run();
+    host.save_at("one");
+    machine.change(&mut host, "B");
+    let (copy, mut twin) = (Machine::new(chart.chart()), Journal::default());
+    copy.restore_with(&mut twin, &host.saves[0], true, |_| {});
+    assert_eq!((settled(&copy, &mut twin), host.saves[0].current), ("+P one two +B >B".into(), id(&copy, "B")));
+}

@@ -252,3 +252,23 @@ fn taking_the_requests_or_restoring_calls_an_expected_start_off() {
     machine.start_expected(&mut ());
     assert_eq!((machine.phase(), machine.accepts_requests()), (Phase::Stopped, false));
 }
+
+#[test]
+fn every_region_chooses_its_default_afresh() {
+    let chart = || sketch("A P:parallel(L(L1 L2) R(R1 R2))");
+    let (machine, mut host) = chart().run();
+    pause_at(&mut host, "+P", Pause::AfterEntry);
+    machine.change(&mut host, "P");
+    let next = carry_on(&machine, &mut host, &chart().initial("L", "L2").initial("R", "R2"));
+    assert_eq!(leaves(&next), "L2 R2");
+}
+
+#[test]
+fn a_paused_machine_does_not_follow() {
+    let chart = sketch("A B(B1)");
+    let (machine, mut host) = chart.run();
+    let bytes = machine.sync_bytes();
+    pause_at(&mut host, "+B", Pause::AfterEntry);
+    machine.change(&mut host, "B");
+    assert_eq!((machine.follow(&mut host, &bytes), host.take()), (Ok(()), "-A +B".into()));
+}

@@ -1,7 +1,9 @@
 //! Saves made at rest: their stored form, and what they fit.
 
 use serde_json::{Value, json};
-use state_machine_core::{Event, Fitted, Machine, Outcome, Request, SaveError, Saved, StateId, Time, Travel, limits};
+use state_machine_core::{
+    Event, Fitted, Machine, Outcome, Request, SaveError, Saved, StateId, Time, TimerKind, TransitionId, Travel, limits,
+};
 
 use crate::support::journal::{Core, Journal, Sketch, id, leaves, sketch, to};
 
@@ -238,4 +240,14 @@ fn a_restored_push_or_internal_event_is_looked_after() {
     again.restore(&copy.snapshot());
     again.change(&mut host, "A");
     assert_eq!(again.snapshot().stack, []);
+}
+
+#[test]
+fn a_new_transition_does_not_take_another_ones_timer() {
+    let own = || to("B").after(1.0);
+    let chart = sketch("A B C").add("A", to("B").on("other")).add("A", to("C").after(9.0)).add("A", own());
+    let machine = Machine::new(chart.chart());
+    machine.restore(&fit(saved_in(&sketch("A B C").add("A", own()), "A"), &chart).unwrap().snapshot);
+    let kinds: Vec<_> = machine.timers().into_iter().map(|timer| timer.kind).collect();
+    assert_eq!(kinds, [TimerKind::Hold(TransitionId(2))]);
 }
