@@ -8,10 +8,12 @@ const SHARD_TRIES := 200
 @export var strike: State
 @export var shards: CPUParticles3D
 
-@onready var _paint := material_override as ShaderMaterial
+@onready var _paint := material_override.duplicate() as ShaderMaterial
 
 
 func _ready() -> void:
+	# Each move has a shape of its own.
+	material_override = _paint
 	for measure: String in ["radius", "hole", "arc", "dash"]:
 		_paint.set_shader_parameter(measure, move.get(measure))
 
