@@ -32,6 +32,17 @@ func test_a_later_transition_that_turns_true_afterwards_still_fires():
 	check_journal("-Idle +Dead -Dead +Idle")
 
 
+func test_a_later_transition_whose_state_ends_the_first_ones_guard_still_fires():
+	build("Fall Ground Jump")
+	machine.initial_values = {on_floor = false, jump = false}
+	route("", "Ground", "", {guard = "on_floor"})
+	route("", "Jump", "", {guard = "on_floor and jump"})
+	on("Jump", "enter", machine.blackboard.set_value.bind("on_floor", false))
+	begin().blackboard.set_value("jump", true)
+	machine.blackboard.set_value("on_floor", true)
+	check_journal("-Fall +Ground -Ground +Jump")
+
+
 func test_a_transition_into_another_region_moves_that_region_alone():
 	build("P:parallel(A(A1 A2) B(B1 B2) C(C1 C2))")
 	route("A2", "B2", "go")

@@ -1,6 +1,6 @@
 //! Automatic transitions that must not fire merely because their guards still hold.
 //!
-//! One with no target fires once each time that its guard turns true. One that was outranked would undo the winner,
+//! One with no target fires once each time that its guard turns true. One that was outranked could undo the winner,
 //! which would then fire again without end, so it is held back until its own guard or the winner's is found false.
 
 use std::cell::LazyCell;
@@ -9,7 +9,7 @@ use super::Machine;
 use super::cursor::Job;
 use super::plan::Plan;
 use super::unfinished::{Check, Decision};
-use crate::{Dialect, Host, Mode, StateId, TransitionId, limits};
+use crate::{Dialect, ExprId, Host, Mode, StateId, TransitionId, limits};
 
 impl<D: Clone> Machine<D> {
     /// True if the transition was not latched already.
@@ -46,13 +46,30 @@ impl<D: Clone> Machine<D> {
         };
         let asked_later =
             std::iter::once(source).chain(chart.ancestors(source)).flat_map(|id| chart.transitions_of(id));
-        for id in asked_later.filter(|&id| chart.outranks(winner, id) && chart[id].moves_unprompted() && could_undo(id))
-        {
+        let losers = asked_later.filter(|&id| chart.outranks(winner, id) && chart[id].moves_unprompted());
+        // Any other gets one turn, since its hooks may end the winner's guard, as a jump ends `is_on_floor()`.
+        for id in losers.filter(|&id| could_undo(id) && (self.tests_the_same(id, winner) || self.has_just_fired(id))) {
             // No save may list more.
             if self.past.latched.borrow().len() < limits::STATES {
                 self.latch(id);
             }
         }
+    }
+
+    /// Whether a transition's guard has no word that the winner's lacks, as with `health < 5` and `health <= 0`.
+    fn tests_the_same(&self, id: TransitionId, winner: TransitionId) -> bool {
+        let words = |guard: ExprId| {
+            let parts = self.chart[guard].source.text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            parts.filter(|part| part.starts_with(|first: char| !first.is_ascii_digit()))
+        };
+        let guards = self.chart[id].guard.zip(self.chart[winner].guard);
+        guards.is_some_and(|(own, winners)| words(own).all(|word| words(winners).any(|other| other == word)))
+    }
+
+    /// Whether the chain of steps under way has led to a transition's targets.
+    fn has_just_fired(&self, id: TransitionId) -> bool {
+        let is_new = |&target: &StateId| self.visit_of(target).is_some_and(|visit| visit.since == self.now());
+        self.depth.get() > 1 && self.resolved(&self.chart[id].targets).iter().any(is_new)
     }
 
     /// Lifts the latch of a transition whose guard holds, if it may be lifted.

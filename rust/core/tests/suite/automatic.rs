@@ -20,75 +20,93 @@ fn shout(guard: &str) -> TransitionDef {
     TransitionDef { actions: vec![call("shout")], ..TransitionDef::default() }.when(guard)
 }
 
+const DEAD: &str = "hp <= 0";
+const DOWN: &str = "hp < 1";
+const HURT: &str = "hp < 5";
+
 fn mortal() -> Sketch {
-    sketch("Alive Dead Flee").add("", to("Dead").when("dead")).add("", to("Flee").when("hurt"))
+    sketch("Alive Dead Flee").add("", to("Dead").when(DEAD)).add("", to("Flee").when(HURT))
 }
 
 #[test]
 fn a_transition_that_was_outranked_does_not_undo_the_winner() {
-    let nested = sketch("Body(Alive Dead Flee)").add("Body", to("Dead").when("dead")).add("", to("Flee").when("hurt"));
-    let reentering =
-        sketch("Alive Dead Flee").add("", to("Dead").when("dead")).add("", to("Flee").when("hurt").reenter());
+    let nested = sketch("Body(Alive Dead Flee)").add("Body", to("Dead").when(DEAD)).add("", to("Flee").when(HURT));
+    let reentering = sketch("Alive Dead Flee").add("", to("Dead").when(DEAD)).add("", to("Flee").when(HURT).reenter());
     for chart in [mortal(), nested, reentering] {
         let (machine, mut host) = chart.run();
-        assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), "-Alive +Dead Alive>Dead");
+        assert_eq!(given(&machine, &mut host, &[DEAD, HURT]), "-Alive +Dead Alive>Dead");
         let copy = Machine::new(chart.chart());
         copy.restore(&through_json(machine.chart(), machine.snapshot(), copy.chart()));
         for machine in [machine, copy] {
-            assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), "");
+            assert_eq!(given(&machine, &mut host, &[DEAD, HURT]), "");
         }
     }
 }
 
 #[test]
+fn one_that_tests_something_else_gets_a_turn_in_case_it_ends_the_winners_guard() {
+    let chart = || sketch("Fall Ground Jump").add("", to("Ground").when("floor")).add("", to("Jump").when("jump"));
+    let (machine, mut host) = chart().edit("Jump", |jump| jump.on_entry = spoil("floor")).run();
+    for from in ["Fall", "Jump"] {
+        let landing = format!("-{from} +Ground {from}>Ground -Ground !floor +Jump Ground>Jump");
+        assert_eq!(given(&machine, &mut host, &["floor", "jump"]), landing);
+    }
+
+    let (machine, mut host) = chart().run();
+    let round_trip = "-Fall +Ground Fall>Ground -Ground +Jump Ground>Jump -Jump +Ground Jump>Ground";
+    assert_eq!(given(&machine, &mut host, &["floor", "jump"]), round_trip);
+    assert_eq!((given(&machine, &mut host, &["floor", "jump"]), host.faults), (String::new(), vec![]));
+}
+
+#[test]
 fn the_winner_also_wins_from_the_losers_target() {
     let (machine, mut host) = mortal().run();
-    assert_eq!(given(&machine, &mut host, &["hurt"]), "-Alive +Flee Alive>Flee");
-    assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), "-Flee +Dead Flee>Dead");
+    assert_eq!(given(&machine, &mut host, &[HURT]), "-Alive +Flee Alive>Flee");
+    assert_eq!(given(&machine, &mut host, &[DEAD, HURT]), "-Flee +Dead Flee>Dead");
 }
 
 #[test]
 fn it_fires_once_the_winners_guard_is_false() {
     let (machine, mut host) = mortal().run();
-    given(&machine, &mut host, &["dead", "hurt"]);
-    assert_eq!(given(&machine, &mut host, &["hurt"]), "-Dead +Flee Dead>Flee");
+    given(&machine, &mut host, &[DEAD, HURT]);
+    assert_eq!(given(&machine, &mut host, &[HURT]), "-Dead +Flee Dead>Flee");
 
-    let (machine, mut host) = mortal().edit("Dead", |dead| dead.on_entry = spoil("dead")).run();
-    assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), "-Alive !dead +Dead Alive>Dead -Dead +Flee Dead>Flee");
+    let (machine, mut host) = mortal().edit("Dead", |dead| dead.on_entry = spoil(DEAD)).run();
+    assert_eq!(given(&machine, &mut host, &[DEAD, HURT]), "-Alive !hp <= 0 +Dead Alive>Dead -Dead +Flee Dead>Flee");
 }
 
 #[test]
 fn a_guard_that_turns_true_afterwards_still_fires() {
-    let chart = sketch("Idle Dead Alive").add("", to("Dead").when("dead")).add("", to("Alive").when("revive"));
-    let (machine, mut host) = chart.edit("Alive", |alive| alive.on_entry = spoil("dead")).run();
-    given(&machine, &mut host, &["dead"]);
-    assert_eq!(given(&machine, &mut host, &["dead", "revive"]), "-Dead !dead +Alive Dead>Alive");
+    let chart = sketch("Idle Dead Alive").add("", to("Dead").when(DEAD)).add("", to("Alive").when("revive"));
+    let (machine, mut host) = chart.edit("Alive", |alive| alive.on_entry = spoil(DEAD)).run();
+    given(&machine, &mut host, &[DEAD]);
+    assert_eq!(given(&machine, &mut host, &[DEAD, "revive"]), "-Dead !hp <= 0 +Alive Dead>Alive");
 }
 
 #[test]
 fn transitions_that_cannot_undo_the_winner_for_good_still_fire() {
-    let chart = || sketch("P:parallel(L(Alive Dead Flee) R(Calm Sad)) Gone").add("P", to("Dead").when("dead"));
+    let chart = || sketch("P:parallel(L(Alive Dead Flee) R(Calm Sad)) Gone").add("P", to("Dead").when(DEAD));
     let cases = [
-        (chart().add("P", shout("hurt")), "shout"),
-        (chart().add("P", to("Sad").when("hurt")), "-Calm +Sad Calm>Sad"),
-        (chart().add("P", to("Gone").when("hurt")), "-Calm -R -Dead -L -P +Gone Dead>Gone"),
-        (chart().add("Dead", to("Gone").when("hurt")), "-Calm -R -Dead -L -P +Gone Dead>Gone"),
+        (chart().add("P", shout(HURT)), "shout"),
+        (chart().add("P", to("Sad").when(HURT)), "-Calm +Sad Calm>Sad"),
+        (chart().add("P", to("Gone").when(HURT)), "-Calm -R -Dead -L -P +Gone Dead>Gone"),
+        (chart().add("Dead", to("Gone").when(HURT)), "-Calm -R -Dead -L -P +Gone Dead>Gone"),
     ];
     for (chart, then) in cases {
         let (machine, mut host) = chart.run();
-        assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), format!("-Alive +Dead Alive>Dead {then}"));
+        assert_eq!(given(&machine, &mut host, &[DEAD, HURT]), format!("-Alive +Dead Alive>Dead {then}"));
     }
-    let (machine, mut host) = chart().add("P", to("Flee").when("hurt").after(1.0)).run();
-    given(&machine, &mut host, &["dead", "hurt"]);
+    let (machine, mut host) = chart().add("P", to("Flee").when(HURT).after(1.0)).run();
+    given(&machine, &mut host, &[DEAD, HURT]);
     machine.advance(&mut host, 1.0);
     assert!(host.take().starts_with("-Dead +Flee Dead>Flee -Flee +Dead"));
 }
 
 #[test]
 fn a_winner_that_would_not_fire_back_holds_nothing_back() {
-    let left = sketch("Alive Dead Flee").add("Alive", to("Dead").when("dead")).add("", to("Flee").when("hurt"));
+    let left = sketch("Alive Dead Flee").add("Alive", to("Dead").when(DEAD)).add("", to("Flee").when(HURT));
     let (machine, mut host) = left.run();
-    assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), "-Alive +Dead Alive>Dead -Dead +Flee Dead>Flee");
+    assert_eq!(given(&machine, &mut host, &[DEAD, HURT]), "-Alive +Dead Alive>Dead -Dead +Flee Dead>Flee");
 
     let delayed = sketch("Idle Chase").add("", to("Idle").after(1.0)).add("", to("Chase").when("sees"));
     let (machine, mut host) = delayed.run();
@@ -99,11 +117,11 @@ fn a_winner_that_would_not_fire_back_holds_nothing_back() {
 
 #[test]
 fn a_save_from_the_winners_guard_goes_on_from_there() {
-    let chart = mortal().add("", shout("dead"));
+    let chart = mortal().add("", shout(DEAD));
     let (machine, mut host) = chart.run();
-    host.save_in_guard = Some("dead");
-    assert_eq!(given(&machine, &mut host, &["dead", "hurt"]), "-Alive +Dead Alive>Dead shout");
-    for (facts, rest) in [(vec!["dead"], "shout"), (vec![], "-Dead +Flee Dead>Flee")] {
+    host.save_in_guard = Some(DEAD);
+    assert_eq!(given(&machine, &mut host, &[DEAD, HURT]), "-Alive +Dead Alive>Dead shout");
+    for (facts, rest) in [(vec![DEAD], "shout"), (vec![], "-Dead +Flee Dead>Flee")] {
         let (copy, mut twin) = (Machine::new(chart.chart()), Journal::default());
         copy.restore(&through_json(machine.chart(), host.saves[1].clone(), copy.chart()));
         twin.facts = facts;
@@ -188,20 +206,20 @@ fn a_failing_guard_of_an_scxml_chart_raises_one_error_for_each_visit() {
 fn only_a_transition_that_would_fire_back_is_asked_to_hold_one_back() {
     let chart = sketch("Alive Down(Falling Dead) Flee")
         .add("", to("Dead").when("event").on("poke"))
-        .add("", to("Down").when("down"))
-        .add("", to("Dead").when("dead"))
-        .add("", to("Flee").when("hurt"))
+        .add("", to("Down").when(DOWN))
+        .add("", to("Dead").when(DEAD))
+        .add("", to("Flee").when(HURT))
         .add("", to("Dead").when("later"));
     let (machine, mut host) = chart.run();
-    host.save_in_guard = Some("dead");
-    given(&machine, &mut host, &["dead", "hurt"]);
-    assert_eq!(host.asked[host.asked.len() - 3..], ["hurt", "down", "dead"]);
+    host.save_in_guard = Some(DEAD);
+    given(&machine, &mut host, &[DEAD, HURT]);
+    assert_eq!(host.asked[host.asked.len() - 3..], [HURT, DOWN, DEAD]);
     let (copy, mut twin) = (Machine::new(chart.chart()), Journal::default());
     copy.restore(&host.saves[1]);
     twin.facts = vec!["event", "later"];
     twin.at("-Dead", |copy| copy.set_suspended(true));
     copy.settle(&mut twin);
-    assert_eq!((leaves(&copy), twin.asked), ("Flee".into(), vec!["dead".to_owned()]));
+    assert_eq!((leaves(&copy), twin.asked), ("Flee".into(), vec![DEAD.to_owned()]));
 }
 
 #[test]
@@ -214,7 +232,7 @@ fn a_transition_to_a_history_state_rests_there() {
 fn a_delay_whose_source_stays_active_starts_over_each_time_that_it_fires() {
     let (machine, mut host) = sketch("A").add("", to("A").after(1.0).reenter()).run();
     machine.advance(&mut host, 2.5);
-    assert_eq!(host.take(), "-A +A A>A -A +A A>A");
+    assert_eq!(host.take(), "-A +A A>A -A +A A>A ~A");
 }
 
 #[test]

@@ -454,7 +454,7 @@ fn a_save_from_after_the_entries_gains_new_children_in_silence() {
     host.save_at("A>B");
     machine.advance(&mut host, 2.0);
     let (copy, mut twin) = load(&machine, &host, &sketch("A B(New)"));
-    assert_eq!((settled(&copy, &mut twin), leaves(&copy)), (String::new(), "New".into()));
+    assert_eq!((settled(&copy, &mut twin), leaves(&copy)), ("~B ~New".into(), "New".into()));
 }
 
 #[test]
