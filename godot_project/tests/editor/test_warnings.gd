@@ -174,7 +174,8 @@ func test_a_state_asked_for_by_another_scene_or_by_a_signal_is_reachable() -> vo
 
 func test_the_samples_have_no_warnings() -> void:
 	var scenes := ["platformer/script_player", "platformer/rust_player", "gallery/weapons/gun_machine"]
-	for sample in ["crossroads", "weapons", "dog", "mahjong", "camp"]:
+	scenes.append_array(["gallery/duel/hero", "gallery/duel/boss"])
+	for sample in ["crossroads", "weapons", "dog", "mahjong", "camp", "duel"]:
 		scenes.append("gallery/%s/%s" % [sample, sample])
 	for scene in scenes:
 		await open("res://%s.tscn" % scene)

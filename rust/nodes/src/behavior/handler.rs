@@ -25,8 +25,6 @@ pub(crate) struct Handler {
     holds_machines: bool,
     rust_hooks: Cell<Hooks>,
     script_hooks: Cell<Hooks>,
-    /// The script's hooks that have been reported as having the wrong parameters.
-    reported: Cell<Hooks>,
 }
 
 /// Runs users' Rust code for a state, if there is an agent for it, and keeps a panic from going any further.
@@ -49,17 +47,8 @@ fn report_panic(port: &dyn Port, state: StateId) {
 impl Handler {
     /// It has no hooks until it is given code.
     pub(crate) fn new(state: StateId, node: Option<NodeId>, holds_machines: bool) -> Self {
-        let (rust_hooks, script_hooks, reported) = Default::default();
-        Self {
-            rust: OnceCell::new(),
-            node,
-            address: Cell::new(0),
-            state,
-            holds_machines,
-            rust_hooks,
-            script_hooks,
-            reported,
-        }
+        let (rust_hooks, script_hooks) = Default::default();
+        Self { rust: OnceCell::new(), node, address: Cell::new(0), state, holds_machines, rust_hooks, script_hooks }
     }
 
     #[inline]
@@ -244,14 +233,13 @@ impl Handler {
     fn call_script<const N: usize>(&self, port: &impl Port, hook: Hook, arguments: [&Variant; N]) -> Option<Variant> {
         let node = self.node().filter(|_| self.script_hooks.get().has(hook))?;
         let answer = call::script(node, port.script_hooks().name(hook), arguments);
-        answer.map_err(|cause| self.report_call(node, hook, cause)).ok()
+        answer.map_err(|cause| self.report_call(port, node, hook, cause)).ok()
     }
 
     /// Godot checks a hook's parameters only in a script that extends `State`.
     #[cold]
-    fn report_call(&self, node: InstanceId, hook: Hook, cause: NotCalled) {
-        if cause == NotCalled::WrongArguments && !self.reported.replace(self.reported.get().with(hook, true)).has(hook)
-        {
+    fn report_call(&self, port: &dyn Port, node: InstanceId, hook: Hook, cause: NotCalled) {
+        if cause == NotCalled::WrongArguments && port.should_report_hook(self.state, hook) {
             let (name, signature) = (hook.name(), Hook::SIGNATURES[hook as usize]);
             let cause = format!("its {name} was not called, since its parameters don't fit the arguments");
             report::error(node, format!("{cause}. Declare it as `func {signature}`."));

@@ -98,6 +98,8 @@ pub(crate) trait Port {
     fn random(&self) -> u64;
     /// A Rust state has only the default for a hook, and need not be called or woken for it again.
     fn forget_rust_hook(&self, state: StateId, hook: Hook);
+    /// True the first time that a script's hook fails to be called.
+    fn should_report_hook(&self, state: StateId, hook: Hook) -> bool;
     /// Runs `code`, and only then the requests that it makes of other machines.
     fn hold_other_machines(&self, code: &mut dyn FnMut());
 }

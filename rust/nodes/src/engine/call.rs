@@ -131,12 +131,6 @@ pub(crate) fn address(object: InstanceId) -> usize {
     pointer(object).map_or(0, |object| object.addr())
 }
 
-/// Where an `Rc`'s allocation begins: at its two counts, just before its value.
-#[inline]
-pub(crate) fn allocation<T>(shared: &std::rc::Rc<T>) -> usize {
-    std::rc::Rc::as_ptr(shared).addr() - 2 * size_of::<usize>()
-}
-
 /// Starts loading `LINES` cache lines. Among a thousand machines each step is a chain of misses, and this overlaps them.
 #[inline]
 pub(crate) fn prefetch<const LINES: usize>(address: usize) {

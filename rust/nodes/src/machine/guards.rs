@@ -6,7 +6,7 @@ use godot::prelude::*;
 use state_machine_core::{ExprId, Failed, Place, Problem, Role, StateId, TransitionId};
 
 use super::MachineHost;
-use crate::behavior::contain;
+use crate::behavior::{Hook, contain};
 use crate::board::plain;
 use crate::chart::{Builtin, Compiled, Formula, Severity, UNCOPIED_GUARD, unknown_name};
 use crate::engine::{report, variant};
@@ -18,6 +18,7 @@ pub(super) enum Failure {
     Expression(ExprId),
     Callable(TransitionId),
     Animation(StateId),
+    Hook(StateId, Hook),
 }
 
 /// Something that a guard has read.
@@ -162,7 +163,7 @@ impl<'a> MachineHost<'a> {
     }
 
     /// True the first time for each failure, while there is a node to name.
-    fn should_report(&self, failure: Failure) -> bool {
+    pub(super) fn should_report(&self, failure: Failure) -> bool {
         let is_new = !self.is_reported(failure);
         self.chart.reported.borrow_mut().extend(is_new.then_some(failure));
         is_new && self.runtime.node().is_some()

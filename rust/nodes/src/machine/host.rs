@@ -102,8 +102,9 @@ impl Host<Payload> for MachineHost<'_> {
 
     #[inline(always)]
     fn update(&mut self, _: &Core, state: StateId, delta: f64) {
-        self.handler(state).update(self, Hook::PhysicsUpdate, delta);
-        if self.handler(state).holds_machines() {
+        let handler = self.handler(state);
+        handler.update(self, Hook::PhysicsUpdate, delta);
+        if handler.holds_machines() {
             self.tick_followers(state, delta);
         }
     }

@@ -4,6 +4,7 @@ use godot::prelude::*;
 use smol_str::SmolStr;
 use state_machine_core::{Event, Request, StateId};
 
+use super::guards::Failure;
 use super::{MachineHost, Reaction};
 use crate::behavior::{Core, Hook, Move, Payload, Port, ScriptHooks, StateName};
 use crate::board::Blackboard;
@@ -72,6 +73,10 @@ impl Port for MachineHost<'_> {
 
     fn forget_rust_hook(&self, state: StateId, hook: Hook) {
         self.runtime.defer(|host| host.handler(state).forget_rust_hook(hook));
+    }
+
+    fn should_report_hook(&self, state: StateId, hook: Hook) -> bool {
+        self.should_report(Failure::Hook(state, hook))
     }
 
     fn hold_other_machines(&self, code: &mut dyn FnMut()) {

@@ -26,7 +26,7 @@ use crate::engine::is_editor;
 use crate::engine::tree::NodeId;
 use crate::schedule::{CallRecord, Queued, TickSlot};
 
-// In the order written, so that all that a tick reads is in the first four cache lines.
+// In the order written, so that all that one state's update reads is in the first four cache lines.
 #[repr(C)]
 pub(crate) struct Runtime {
     pub(super) clock: Clock,

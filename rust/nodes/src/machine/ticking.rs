@@ -42,12 +42,23 @@ impl Clock {
 
     #[inline]
     pub(super) fn prefetch_leaf(&self) {
-        let [handler, data] = self.leaf.get();
-        // A handler can lie across two cache lines.
-        prefetch::<1>(handler);
-        prefetch::<1>(handler + size_of::<Handler>() - 1);
-        prefetch::<2>(data);
+        prefetch_handler(self.leaf.get());
     }
+}
+
+#[inline]
+fn prefetch_handler([handler, data]: [usize; 2]) {
+    // A handler can lie across two cache lines.
+    prefetch::<1>(handler);
+    prefetch::<1>(handler + size_of::<Handler>() - 1);
+    prefetch::<2>(data);
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct TickAddresses {
+    leaf: [usize; 2],
+    /// Whether the tick reads most of the runtime.
+    is_polling: bool,
 }
 
 impl Runtime {
@@ -126,6 +137,8 @@ impl Runtime {
 }
 
 impl Ticked for Runtime {
+    type Addresses = TickAddresses;
+
     fn tick_slot(&self, frame: Frame) -> &TickSlot<Self> {
         if frame == Frame::Physics { &self.physics_slot } else { &self.process_slot }
     }
@@ -170,9 +183,15 @@ impl Ticked for Runtime {
     }
 
     #[inline]
-    fn prefetch_for_tick(&self) {
-        self.clock.prefetch_leaf();
-        if self.clock.was_polling() {
+    fn addresses(&self) -> TickAddresses {
+        TickAddresses { leaf: self.clock.leaf.get(), is_polling: self.clock.pace.get() == Pace::Polling }
+    }
+
+    #[inline]
+    fn prefetch_for_tick(&self, addresses: TickAddresses) {
+        prefetch::<4>(std::ptr::from_ref(self).addr());
+        prefetch_handler(addresses.leaf);
+        if addresses.is_polling {
             self.prefetch();
         }
     }

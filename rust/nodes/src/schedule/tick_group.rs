@@ -6,7 +6,6 @@ use std::rc::{Rc, Weak};
 use godot::prelude::*;
 
 use super::{Frame, Pass, Ticker};
-use crate::engine::call::{allocation, prefetch};
 
 /// A member with this as its next tick is not visited.
 pub(crate) const ASLEEP: u64 = u64::MAX;
@@ -15,7 +14,7 @@ pub(crate) const AWAKE: u64 = 0;
 /// Members that are skipped together while all of them sleep.
 const BLOCK: usize = 64;
 /// How many members ahead of a visit its data is asked for.
-const LOOKAHEAD: usize = 4;
+const LOOKAHEAD: usize = 8;
 /// The engine does not say when a node's priority changes, so each pass asks this many members, in turn.
 const PRIORITY_CHECKS: usize = 8;
 /// The cursor between passes.
@@ -23,6 +22,9 @@ const RESTING: usize = usize::MAX;
 
 /// What a group visits: a machine.
 pub(crate) trait Ticked: Sized + 'static {
+    /// Where a visit's data is. The group keeps a copy, so that asking for the data need not wait for the member's own.
+    type Addresses: Copy + Default;
+
     fn tick_slot(&self, frame: Frame) -> &TickSlot<Self>;
     /// `tick` counts the group's passes.
     fn physics_tick(self: &Rc<Self>, tick: u64);
@@ -31,15 +33,16 @@ pub(crate) trait Ticked: Sized + 'static {
     fn tick_length_changed(self: &Rc<Self>);
     /// Moves to the group of its present priority, if that is another.
     fn check_priority(self: &Rc<Self>, frame: Frame);
-    /// Starts loading what a visit will read through the member's pointers.
-    fn prefetch_for_tick(&self);
+    fn addresses(&self) -> Self::Addresses;
+    /// Starts loading what a visit will read, without reading anything itself.
+    fn prefetch_for_tick(&self, addresses: Self::Addresses);
 }
 
 /// Every group, each for as long as its ticker runs it.
-pub(crate) struct TickGroups<T>(RefCell<Vec<Weak<TickGroup<T>>>>);
+pub(crate) struct TickGroups<T: Ticked>(RefCell<Vec<Weak<TickGroup<T>>>>);
 
 /// Members, in the order that they came.
-struct TickGroup<T> {
+struct TickGroup<T: Ticked> {
     frame: Frame,
     priority: i32,
     ticks: Cell<u64>,
@@ -56,20 +59,22 @@ struct TickGroup<T> {
     last_checked: Cell<usize>,
 }
 
-struct Member<T> {
+struct Member<T: Ticked> {
     wake: Cell<u64>,
+    /// As of its last visit.
+    addresses: Cell<T::Addresses>,
     /// `None` once it has left.
     machine: Option<Rc<T>>,
 }
 
 /// A member's place in a group, if it has one.
-pub(crate) struct TickSlot<T> {
+pub(crate) struct TickSlot<T: Ticked> {
     wake: Cell<u64>,
     index: Cell<u32>,
     group: RefCell<Option<Rc<TickGroup<T>>>>,
 }
 
-impl<T> Default for TickGroups<T> {
+impl<T: Ticked> Default for TickGroups<T> {
     fn default() -> Self {
         Self(RefCell::default())
     }
@@ -140,18 +145,21 @@ impl<T: Ticked> TickGroup<T> {
     #[inline(never)]
     fn visit_due(&self, members: &[Member<T>], tick: u64, visit: impl Fn(&Rc<T>)) {
         let _rest = RestOnDrop(&self.cursor);
-        let due = |index: usize| members.get(index).filter(|member| member.wake.get() <= tick)?.machine.as_ref();
+        let due = |index: usize| {
+            let member = members.get(index).filter(|member| member.wake.get() <= tick)?;
+            Some((member.machine.as_ref()?, &member.addresses))
+        };
         for (block, part) in members.chunks(BLOCK).enumerate() {
             if self.earliest.borrow()[block] > tick {
                 continue;
             }
             for index in block * BLOCK..block * BLOCK + part.len() {
-                let Some(machine) = due(index) else { continue };
+                let Some((machine, addresses)) = due(index) else { continue };
                 // In a crowd, waiting for memory is most of the cost.
-                due(index + 2 * LOOKAHEAD).inspect(|far| prefetch::<4>(allocation(far)));
-                due(index + LOOKAHEAD).inspect(|near| near.prefetch_for_tick());
+                due(index + LOOKAHEAD).inspect(|(later, addresses)| later.prefetch_for_tick(addresses.get()));
                 self.cursor.set(index);
                 visit(machine);
+                addresses.set(machine.addresses());
             }
             let mut wakes = part.iter().map(|member| member.wake.get());
             let earliest = wakes.try_fold(ASLEEP, |earliest, wake| (wake != AWAKE).then(|| earliest.min(wake)));
@@ -174,7 +182,7 @@ impl<T: Ticked> TickGroup<T> {
             let wake = machine.as_ref().map_or(ASLEEP, |machine| machine.tick_slot(self.frame).wake.get());
             earliest.resize(members.len() / BLOCK + 1, ASLEEP);
             earliest[members.len() / BLOCK] = wake.min(earliest[members.len() / BLOCK]);
-            members.push(Member { wake: Cell::new(wake), machine });
+            members.push(Member { wake: Cell::new(wake), addresses: Cell::default(), machine });
         }
         // Dropping a machine can run any code, so that comes last.
         let departed: Vec<_> = self.departed.take().into_iter().map(|index| members[index].machine.take()).collect();
@@ -199,7 +207,7 @@ impl Drop for RestOnDrop<'_> {
     }
 }
 
-impl<T> Default for TickSlot<T> {
+impl<T: Ticked> Default for TickSlot<T> {
     fn default() -> Self {
         Self { wake: Cell::new(ASLEEP), index: Cell::new(0), group: RefCell::new(None) }
     }
