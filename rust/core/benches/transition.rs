@@ -140,6 +140,10 @@ fn transition(criterion: &mut Criterion) {
         group.bench_function(format!("event by name, {states} states"), |bencher| {
             bencher.iter(|| black_box(&machine).send(&mut counts, black_box("next")));
         });
+        let next = machine.resolve_event("next");
+        group.bench_function(format!("resolved event, {states} states"), |bencher| {
+            bencher.iter(|| black_box(&machine).send_resolved(&mut counts, black_box(&next), None));
+        });
         counts.check();
     }
 }

@@ -95,6 +95,9 @@ pub trait Host<D = ()> {
     /// The automatic transitions of the active states are about to be looked at.
     fn reviewing(&mut self) {}
 
+    /// They have been, and none has fired yet.
+    fn reviewed(&mut self) {}
+
     /// Whether automatic guards, or those that refused a buffered event, may have changed merely because time has passed.
     fn polls(&self) -> bool {
         true

@@ -47,8 +47,8 @@ pub use handlers::{Bound, Handlers};
 pub use host::{Failed, Fault, Host};
 pub use ids::{ExprId, StateId, TransitionId};
 pub use machine::{
-    Buffered, Cause, Deferred, EntryReason, Fitted, Frame, Internal, Machine, Memory, Outcome, Pause, Phase, Preview,
-    SaveError, Saved, Snapshot, SyncError, Timer, TimerKind, TraceEntry, Verdict, Waiting,
+    Amount, Buffered, Cause, Deferred, EntryReason, Fitted, Frame, Internal, Machine, Memory, Outcome, Pause, Phase,
+    Preview, ResolvedEvent, SaveError, Saved, Snapshot, SyncError, Timer, TimerKind, TraceEntry, Verdict, Waiting,
 };
 pub use problem::{Place, Problem, Problems, likely_name};
 pub use request::{Delivery, Event, Request, Target, Travel};

@@ -3,6 +3,9 @@
 //! A chart does not show all that its host does, so each check is told what code may add. None reports a chart that
 //! could be right, and each lists at most [`limits::PROBLEMS`](crate::limits::PROBLEMS).
 
+use rustc_hash::FxHashMap;
+
+use crate::chart::Descriptor;
 use crate::problem::ProblemList;
 use crate::{Chart, Dialect, Kind, Mode, Place, Problem, StateId, Time, Transition, TransitionId};
 
@@ -56,15 +59,18 @@ pub fn hidden(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool) -> Vec<P
     let mut problems = ProblemList::default();
     let is_certain = certainty(chart, may_refuse);
     for state in chart.states() {
-        let (mut certain, mut has_draw) = (Vec::new(), false);
+        // Those that are sure to fire, by what they listen for. An automatic one listens for nothing.
+        let (mut certain, mut has_draw) = (FxHashMap::<Option<Descriptor>, Vec<TransitionId>>::default(), false);
         for later in chart.transitions_of(state).filter(|&id| !chart[id].broken && chart.is_enabled(id)) {
             let has_weight = chart[later].extras().has_weight();
             let may_be_drawn = has_weight && std::mem::replace(&mut has_draw, true);
+            let event = chart[later].events.first().map(|event| chart.descriptors.narrowest(event));
+            let matching = event.into_iter().flat_map(|event| chart.descriptors.widening(event)).map(Some);
+            let rivals = matching.chain([None]).filter_map(|key| certain.get(&key)).filter(|_| !may_be_drawn);
+            let first = rivals.filter_map(|rivals| rivals.iter().copied().find(|&it| hides(chart, it, later))).min();
             if problems.room() == 0 {
                 break;
-            } else if let Some(&earlier) =
-                certain.iter().find(|&&earlier| !may_be_drawn && hides(chart, earlier, later))
-            {
+            } else if let Some(earlier) = first {
                 let goal = chart[earlier].targets.first().map(|&target| format!(" to \"{}\"", chart.label(target)));
                 let message = format!(
                     "this transition is hidden by an earlier one{}, which always fires first. \
@@ -73,7 +79,8 @@ pub fn hidden(chart: &Chart, may_refuse: impl Fn(TransitionId) -> bool) -> Vec<P
                 );
                 problems.push(transition_problem(chart, later, message));
             } else if is_certain(later) {
-                certain.push(later);
+                let keys = chart[later].descriptors.iter().copied().map(Some).chain(event.is_none().then_some(None));
+                keys.for_each(|key| certain.entry(key).or_default().push(later));
             }
         }
     }

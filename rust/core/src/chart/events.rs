@@ -7,7 +7,7 @@ use super::Chart;
 use crate::TransitionId;
 
 /// Something that a chart listens for, such as `hit` or `hit.fire`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Descriptor(u32);
 
 impl Descriptor {
@@ -62,9 +62,14 @@ impl Descriptors {
         self.by_name.get(event).copied().unwrap_or_else(|| self.narrowest_prefix(event))
     }
 
-    /// Whether anything in the chart listens for an event.
-    pub(crate) fn knows(&self, event: &str) -> bool {
-        self.has_wildcard || self.narrowest(event) != Descriptor::ANY
+    /// The [`narrowest`](Self::narrowest), if anything in the chart listens for the event.
+    pub(crate) fn known(&self, event: &str) -> Option<Descriptor> {
+        Some(self.narrowest(event)).filter(|&descriptor| self.has_wildcard || descriptor != Descriptor::ANY)
+    }
+
+    /// A descriptor, and then each of those that match all that it does.
+    pub(crate) fn widening(&self, narrowest: Descriptor) -> impl Iterator<Item = Descriptor> {
+        std::iter::successors(Some(narrowest), |&it| (it != Descriptor::ANY).then(|| self.wider[it.0 as usize]))
     }
 
     fn narrowest_prefix(&self, event: &str) -> Descriptor {

@@ -154,7 +154,7 @@ impl<D: Clone> Machine<D> {
                 };
             }
             Action::Cancel { id } => {
-                self.cancel_timers(
+                self.cancel_timers_where(
                     |timer| matches!(&timer.kind, TimerKind::Delivery(sent) if sent.label.as_deref() == Some(id)),
                 );
             }

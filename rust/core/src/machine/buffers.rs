@@ -3,8 +3,7 @@
 //! After a change of state each is offered afresh. When only a guard, a gate or a cooldown may have changed, each is
 //! offered to the transitions alone, since the handlers have had their say.
 
-use std::cell::LazyCell;
-
+use super::buffer::Buffer;
 use super::preview::Preview;
 use super::queues::{Buffered, remove_where};
 use super::select::Stimulus;
@@ -16,26 +15,16 @@ impl<D> Machine<D> {
     /// Whether any buffered event has yet to expire.
     #[inline]
     pub fn has_buffered(&self) -> bool {
-        self.needs_cleanup.get() && self.any_buffered_is_live()
-    }
-
-    #[inline(never)]
-    fn any_buffered_is_live(&self) -> bool {
-        let is_live = |buffered: &Buffered<D>| buffered.until > self.now();
-        LazyCell::get(&self.queues).is_some_and(|queues| queues.buffered.borrow().iter().any(is_live))
+        self.buffer_end.get() > self.now()
     }
 
     /// The enabled transitions of the machine and its active states that listen for a buffered event.
     pub fn buffered_transitions(&self) -> impl Iterator<Item = TransitionId> {
-        let chart = &*self.chart;
-        let mut events = Vec::new();
-        if self.has_buffered() {
-            let buffered = self.queues.buffered.borrow();
-            let live = buffered.iter().filter(|buffered| buffered.until > self.now());
-            events.extend(live.map(|buffered| chart.descriptors.narrowest(&buffered.event.name)));
-        }
-        self.active_transitions()
-            .filter(move |&id| events.iter().any(|&event| chart.descriptors.matches(&chart[id].descriptors, event)))
+        let listens = |id: TransitionId, event| self.chart.descriptors.matches(&self.chart[id].descriptors, event);
+        self.active_transitions().filter(move |&id| {
+            self.has_buffered()
+                && self.queues.buffered.borrow().listened_for(None, self.now()).any(|(_, event)| listens(id, event))
+        })
     }
 
     /// Forgets the buffered event of this name, or all of them, and any request to buffer one that is still waiting.
@@ -44,7 +33,7 @@ impl<D> Machine<D> {
         let is_meant = |event: &Event<D>| name.is_none_or(|name| event.name == name);
         let is_request = |request: &Request<D>| matches!(request, Request::Buffer(event, _) if is_meant(event));
         self.drop_expired();
-        remove_where(&self.queues.buffered, |buffered| is_meant(&buffered.event))
+        name.map_or_else(|| self.empty_buffer(), |name| self.unbuffer(name))
             | remove_where(&self.queues.waiting, |waiting| is_request(&waiting.request) && self.is_live(waiting))
     }
 
@@ -57,16 +46,40 @@ impl<D> Machine<D> {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub(super) fn offer_buffered_again(&self) {
-        for buffered in self.queues.buffered.borrow_mut().iter_mut() {
-            buffered.offered = false;
+        if self.buffer_end.get() != Time::ZERO {
+            self.queues.buffered.borrow_mut().mark_unoffered();
             self.pending.set(true);
         }
     }
 
+    /// Returns what `edit` has removed, to be dropped outside the borrow.
+    fn edit_buffer<R>(&self, edit: impl FnOnce(&mut Buffer<D>) -> R) -> R {
+        let mut buffer = self.queues.buffered.borrow_mut();
+        let removed = edit(&mut buffer);
+        self.buffer_end.set(buffer.end());
+        removed
+    }
+
+    pub(super) fn add_to_buffer(&self, buffered: Buffered<D>) {
+        if buffered.until > self.now() {
+            let descriptor = self.chart.descriptors.known(&buffered.event.name);
+            self.edit_buffer(|buffer| buffer.push(buffered, descriptor));
+        }
+    }
+
+    fn unbuffer(&self, name: &str) -> bool {
+        self.buffer_end.get() != Time::ZERO && self.edit_buffer(|buffer| buffer.remove(name)).is_some()
+    }
+
+    /// False if it was empty already.
+    pub(super) fn empty_buffer(&self) -> bool {
+        self.buffer_end.get() != Time::ZERO && self.edit_buffer(std::mem::take).len() > 0
+    }
+
     fn drop_expired(&self) {
-        remove_where(&self.queues.buffered, |buffered| buffered.until <= self.now());
+        while self.buffer_end.get() != Time::ZERO && self.edit_buffer(|it| it.pop_expired(self.now())).is_some() {}
     }
 }
 
@@ -74,23 +87,29 @@ impl<D: Clone> Machine<D> {
     pub(super) fn buffer(&self, host: &mut impl Host<D>, event: Event<D>, span: Time, from: Option<&Deciding>) -> bool {
         // Pressing jump twice before landing is still one jump.
         let now = self.now();
-        remove_where(&self.queues.buffered, |buffered| buffered.event.name == event.name || buffered.until <= now);
-        if self.offer(host, &event, Decision::Buffer(span), from) {
+        self.unbuffer(&event.name);
+        self.drop_expired();
+        if self.offer(host, &event, &event, None, Decision::Buffer(span), from) {
             return true;
         }
         self.record(Cause::Buffered, self.current.get(), StateId::ROOT);
         self.needs_cleanup.set(true);
-        self.enqueue(&self.queues.buffered, "buffered events", Buffered { event, until: now + span, offered: true })
+        self.pending.set(true);
+        let has_room = self.has_room(self.queues.buffered.borrow().len(), "buffered events");
+        if has_room {
+            self.add_to_buffer(Buffered { event, until: now + span, offered: true });
+        }
+        has_room
     }
 
     /// Offers the first buffered event that the present states have not seen. False if there is none.
+    #[inline]
     pub(super) fn offer_next_buffered(&self, host: &mut impl Host<D>) -> bool {
-        self.drop_expired();
-        let next = self.queues.buffered.borrow_mut().iter_mut().find(|buffered| !buffered.offered).map(|buffered| {
-            buffered.offered = true;
-            buffered.event.clone()
-        });
-        next.inspect(|event| _ = self.offer_buffered(host, event, Decision::Buffered, None)).is_some()
+        self.buffer_end.get() != Time::ZERO && {
+            self.drop_expired();
+            let next = self.queues.buffered.borrow_mut().next_unoffered().cloned();
+            next.inspect(|event| _ = self.offer_buffered(host, event, Decision::Buffered, None)).is_some()
+        }
     }
 
     /// Offers the transitions each event that the present states have turned down, until one is taken.
@@ -101,38 +120,26 @@ impl<D: Clone> Machine<D> {
             && !self.stalled.get()
             && self.queues.internal.borrow().is_empty()
             && self.queues.released.borrow().is_empty()
-            && self.next_to_retry(0).is_some_and(|(index, event)| self.retry_from(host, index, event, None))
+            && self.next_to_retry(None).is_some_and(|event| self.retry_from(host, event, None))
     }
 
-    /// As [`retry_buffered`](Self::retry_buffered), from `event` on, which is likely to be at `index` in the buffer.
-    pub(super) fn retry_from(
-        &self,
-        host: &mut impl Host<D>,
-        mut index: usize,
-        mut event: Event<D>,
-        mut from: Option<&Deciding>,
-    ) -> bool {
+    /// As [`retry_buffered`](Self::retry_buffered), from `event` on. If a guard clears that one, it starts over.
+    #[inline(never)]
+    pub(super) fn retry_from(&self, host: &mut impl Host<D>, mut event: Event<D>, mut from: Option<&Deciding>) -> bool {
         while !self.offer_buffered(host, &event, Decision::Retry, from.take()) {
-            // A guard may have cleared some.
-            let buffered = self.queues.buffered.borrow();
-            let is_it = |buffered: &Buffered<D>| buffered.event.name == event.name;
-            let place =
-                if buffered.get(index).is_some_and(is_it) { Some(index) } else { buffered.iter().position(is_it) };
-            drop(buffered);
-            let Some(next) = self.next_to_retry(place.map_or(0, |place| place + 1)) else { return false };
-            (index, event) = next;
+            let Some(next) = self.next_to_retry(Some(&event.name)) else { return false };
+            event = next;
         }
         true
     }
 
-    fn next_to_retry(&self, start: usize) -> Option<(usize, Event<D>)> {
-        let buffered = self.queues.buffered.borrow();
-        let mut later = buffered.iter().enumerate().skip(start);
-        later
-            .find(|(_, it)| it.offered && it.until > self.now() && self.chart.descriptors.knows(&it.event.name))
-            .map(|(index, it)| (index, it.event.clone()))
+    #[inline(never)]
+    fn next_to_retry(&self, after: Option<&str>) -> Option<Event<D>> {
+        let buffer = self.queues.buffered.borrow();
+        buffer.listened_for(after, self.now()).find(|(it, _)| it.offered).map(|(it, _)| it.event.clone())
     }
 
+    #[inline(never)]
     pub(super) fn offer_buffered(
         &self,
         host: &mut impl Host<D>,
@@ -150,7 +157,7 @@ impl<D: Clone> Machine<D> {
         }
         let is_taken = choice.is_taken();
         if is_taken {
-            remove_where(&self.queues.buffered, |buffered| buffered.event.name == event.name);
+            self.unbuffer(&event.name);
             self.act_on(host, event, &mut choice);
         } else {
             self.set_cause(None, None);

@@ -1,10 +1,10 @@
 //! Whether one transition of a chart with [extras](crate::TransitionExtras) could fire now, and how it ranks.
 
-use super::Machine;
 use super::cursor::Call;
 use super::findings::Topic;
 use super::plan::Plan;
 use super::unfinished::{Check, Question};
+use super::{Amount, Machine};
 use crate::{ExprId, Host, Time, TransitionId};
 
 /// A transition that could fire now.
@@ -63,7 +63,7 @@ impl<D: Clone> Examiner<'_, D> {
 
     fn delay(&self, host: &mut impl Host<D>, id: TransitionId) -> Option<Time> {
         let transition = &self.machine.chart[id];
-        let Some(expression) = transition.extras().delay_expression else { return Some(transition.delay) };
+        let Some(expression) = transition.extras().delay_expression else { return Some(self.machine.delay_of(id)) };
         Time::from_seconds(self.number(host, id, Topic::Delay, expression)?)
     }
 
@@ -76,7 +76,7 @@ impl<D: Clone> Examiner<'_, D> {
         };
         let weight = match extras.weight_expression {
             Some(expression) => self.number(host, id, Topic::Weight, expression).filter(|&weight| weight > 0.0)?,
-            None => extras.weight,
+            None => self.machine.changed_amount(id, Amount::Weight).unwrap_or(extras.weight),
         };
         Some(Candidate { id, priority, weight })
     }

@@ -1,15 +1,16 @@
 //! The clock, and the timers that it sets off.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, LazyCell, RefCell};
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::cursor::Activity;
-use super::queues::{Queue, pop, remove_where};
+use super::queues::remove_where;
 use super::tick::OwedUpdates;
+use super::timer_queue::{Key, TimerQueue};
 use super::unfinished::{Check, TickStage};
-use super::{Machine, Outcome, Snapshot};
+use super::{Amount, Machine, Outcome, Snapshot};
 use crate::{Delivery, Event, Host, Request, StateId, Time, TransitionId};
 
 /// A timer this short continues the chain of steps that set it, or a cycle of them could hold up one tick for hours.
@@ -46,12 +47,6 @@ pub enum TimerKind<D> {
     Wake(u64),
 }
 
-impl<D> Timer<D> {
-    fn holds(&self, id: TransitionId) -> bool {
-        matches!(self.kind, TimerKind::Hold(held) if held == id)
-    }
-}
-
 impl Time {
     fn earlier_by(self, shift: Self) -> Self {
         if self == Self::NEVER { self } else { self - shift }
@@ -76,13 +71,13 @@ impl<D> Snapshot<D> {
 }
 
 pub(super) struct Timers<D> {
-    /// Soonest first, and in the order set among equals.
-    pub(super) queue: Queue<Timer<D>>,
+    pub(super) queue: RefCell<TimerQueue<D>>,
     pub(super) last_id: Cell<u64>,
     pub(super) alarm: Cell<Time>,
     /// When each ends. One stays until a tick has seen to what waited for it.
     pub(super) cooldowns: RefCell<BTreeMap<TransitionId, Time>>,
     pub(super) first_cooldown_end: Cell<Time>,
+    pub(super) amounts: RefCell<BTreeMap<(TransitionId, Amount), f64>>,
     /// Where the tick under way ends.
     pub(super) tick_end: Cell<Time>,
     /// How many timers it has fired.
@@ -94,11 +89,12 @@ pub(super) struct Timers<D> {
 impl<D> Default for Timers<D> {
     fn default() -> Self {
         Self {
-            queue: Queue::default(),
+            queue: RefCell::default(),
             last_id: Cell::new(0),
             alarm: Cell::new(Time::NEVER),
             cooldowns: RefCell::default(),
             first_cooldown_end: Cell::new(Time::NEVER),
+            amounts: RefCell::default(),
             tick_end: Cell::default(),
             fired: Cell::default(),
             owed_updates: RefCell::default(),
@@ -122,6 +118,12 @@ impl<D> Machine<D> {
         self.next_due.get()
     }
 
+    /// The seconds that the tick under way, or else the latest, gives to each update.
+    #[inline]
+    pub fn tick_delta(&self) -> f64 {
+        self.delta.get()
+    }
+
     /// Moves the clock without a tick, for a machine that had nothing to do in that time.
     #[inline]
     pub fn skip(&self, span: Time) {
@@ -143,7 +145,7 @@ impl<D> Machine<D> {
     pub fn cancel(&self, id: u64) -> bool {
         let is_waiting = |request: &Request<D>| matches!(request, Request::Schedule(_, waiting, _) if *waiting == id);
         id != 0
-            && (self.cancel_timers(|timer| timer.id == id)
+            && (self.cancel_timers(Key::Id(id))
                 || remove_where(&self.queues.waiting, |waiting| is_waiting(&waiting.request)))
     }
 
@@ -152,7 +154,7 @@ impl<D> Machine<D> {
     }
 
     pub(super) fn set_timer(&self, delay: Time, id: u64, owner: StateId, kind: TimerKind<D>) -> bool {
-        if !self.has_room(&self.clock.queue, "timers") {
+        if !self.has_room(self.clock.queue.borrow().len(), "timers") {
             return false;
         }
         let (due, depth) = match self.activity.get() {
@@ -167,29 +169,40 @@ impl<D> Machine<D> {
 
     pub(super) fn insert_timer(&self, timer: Timer<D>) {
         self.needs_cleanup.set(true);
-        let mut queue = self.clock.queue.borrow_mut();
-        let place = queue.partition_point(|earlier| earlier.due <= timer.due);
-        queue.insert(place, timer);
-        drop(queue);
+        self.clock.queue.borrow_mut().insert(timer);
         self.update_next_due();
     }
 
-    pub(super) fn cancel_timers(&self, unwanted: impl Fn(&Timer<D>) -> bool) -> bool {
-        let any = remove_where(&self.clock.queue, unwanted);
-        if any {
-            self.update_next_due();
+    /// Cancels the timers that have this key. False if there was none.
+    #[inline]
+    pub(super) fn cancel_timers(&self, key: Key) -> bool {
+        let has_one = LazyCell::get(&self.clock).is_some_and(|clock| clock.queue.borrow().find(key).is_some());
+        if has_one {
+            self.remove_timers(key);
         }
-        any
+        has_one
+    }
+
+    #[inline(never)]
+    fn remove_timers(&self, key: Key) {
+        // Each is dropped outside the borrow.
+        std::iter::from_fn(|| self.clock.queue.borrow_mut().take(key)).for_each(drop);
+        self.update_next_due();
+    }
+
+    pub(super) fn cancel_timers_where(&self, is_unwanted: impl Fn(&Timer<D>) -> bool) {
+        let _cancelled = self.clock.queue.borrow_mut().take_where(is_unwanted);
+        self.update_next_due();
     }
 
     pub(super) fn clear_timers(&self) {
-        self.cancel_timers(|_| true);
+        self.cancel_timers_where(|_| true);
     }
 
     /// Whether an automatic transition's guard has held for its whole delay. If it has just turned, starts the delay,
     /// unless `delay` gives none.
     pub(super) fn has_held(&self, id: TransitionId, delay: impl FnOnce() -> Option<Time>) -> bool {
-        let due = self.clock.queue.borrow().iter().find(|timer| timer.holds(id)).map(|timer| timer.due);
+        let due = self.clock.queue.borrow().find(Key::Hold(id)).map(|timer| timer.due);
         if let Some(due) = due {
             return due == Time::NEVER || due <= self.now();
         }
@@ -201,7 +214,7 @@ impl<D> Machine<D> {
     }
 
     pub(super) fn disarm(&self, id: TransitionId) {
-        self.cancel_timers(|timer| timer.holds(id));
+        self.cancel_timers(Key::Hold(id));
     }
 
     /// Gives a new run the whole of the clock, if the runs before it have used up half. No timer may be running.
@@ -217,14 +230,15 @@ impl<D> Machine<D> {
     pub(super) fn end_tick_now(&self) {
         let next_tick = self.clock.tick_end.replace(self.now()) + Time(1);
         let mut queue = self.clock.queue.borrow_mut();
-        queue.iter_mut().filter(|timer| timer.due == next_tick).for_each(|timer| timer.due = self.now() + Time(1));
-        queue.make_contiguous().sort_by_key(|timer| timer.due);
+        for timer in std::iter::from_fn(|| queue.pop()).collect::<Vec<_>>() {
+            queue.insert(Timer { due: if timer.due == next_tick { self.now() + Time(1) } else { timer.due }, ..timer });
+        }
         drop(queue);
         self.update_next_due();
     }
 
     pub(super) fn update_next_due(&self) {
-        let first = self.clock.queue.borrow().front().map_or(Time::NEVER, |timer| timer.due);
+        let first = self.clock.queue.borrow().first().map_or(Time::NEVER, |timer| timer.due);
         self.next_due.set(first.min(self.clock.alarm.get()).min(self.clock.first_cooldown_end.get()));
     }
 }
@@ -238,7 +252,7 @@ impl<D: Clone> Machine<D> {
         if self.clock.first_cooldown_end.get() <= self.now() {
             return self.end_cooldowns();
         }
-        let timer = pop(&self.clock.queue);
+        let timer = self.clock.queue.borrow_mut().pop();
         self.update_next_due();
         let Some(timer) = timer else { return };
         if timer.depth == 0 {
@@ -292,6 +306,11 @@ impl<D: Clone> Machine<D> {
 
     /// The timers that are running, soonest first.
     pub fn timers(&self) -> Vec<Timer<D>> {
-        self.clock.queue.borrow().iter().filter(|timer| timer.due != Time::NEVER).cloned().collect()
+        self.clock.queue.borrow().to_vec().into_iter().filter(|timer| timer.due != Time::NEVER).collect()
+    }
+
+    /// Whether an automatic transition's delay has begun, and has yet to end.
+    pub fn is_delaying(&self, id: TransitionId) -> bool {
+        self.chart[id].waits && self.clock.queue.borrow().find(Key::Hold(id)).is_some_and(|it| it.due != Time::NEVER)
     }
 }

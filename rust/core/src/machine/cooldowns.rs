@@ -2,9 +2,9 @@
 
 use std::cell::LazyCell;
 
-use super::Machine;
 use super::cursor::Call;
 use super::findings::usable;
+use super::{Amount, Machine};
 use crate::{Host, Time, TransitionId};
 
 impl<D> Machine<D> {
@@ -21,11 +21,17 @@ impl<D> Machine<D> {
     pub(super) fn start_cooldown(&self, host: &mut impl Host<D>, id: TransitionId) {
         let extras = self.chart[id].extras();
         self.cursor.call.set(Call::None);
-        let seconds = extras.cooldown_expression.map_or(Some(extras.cooldown), |it| usable(host.number(self, it).ok()));
+        let plain = self.changed_amount(id, Amount::Cooldown).unwrap_or(extras.cooldown);
+        let seconds = extras.cooldown_expression.map_or(Some(plain), |it| usable(host.number(self, it).ok()));
         if let Some(span) = seconds.and_then(Time::from_seconds).filter(|&span| span > Time::ZERO) {
             self.has_supplement.set(true);
-            self.clock.cooldowns.borrow_mut().insert(id, self.now() + span);
-            self.note_cooldowns();
+            let (first_end, end) = (&self.clock.first_cooldown_end, self.now() + span);
+            let replaced = self.clock.cooldowns.borrow_mut().insert(id, end);
+            if replaced.is_some() {
+                return self.note_cooldowns();
+            }
+            first_end.set(first_end.get().min(end));
+            self.update_next_due();
         }
     }
 

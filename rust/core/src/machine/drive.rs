@@ -189,14 +189,14 @@ impl<D: Clone> Machine<D> {
         if self.unsettled.take() && !self.stalled.get() && (self.review(host, None) || self.is_paused()) {
             return true;
         }
-        if let Some(internal) = pop(&self.queues.internal) {
+        if let Some(internal) = self.used_queues().and_then(|queues| pop(&queues.internal)) {
             self.unsettle_buffered();
             if self.descend(host, internal.depth) {
                 self.offer_internal(host, &internal.event, internal.only, None);
             }
             return true;
         }
-        if let Some(released) = pop(&self.queues.released) {
+        if let Some(released) = self.used_queues().and_then(|queues| pop(&queues.released)) {
             self.unsettle_buffered();
             if self.descend(host, released.depth) {
                 self.send_now(host, released.event);
@@ -207,6 +207,7 @@ impl<D: Clone> Machine<D> {
     }
 
     /// Looks at what may fire though nothing new has been asked: automatic transitions, and then buffered events.
+    #[inline]
     pub(super) fn review(&self, host: &mut impl Host<D>, from: Option<&Deciding>) -> bool {
         self.take_automatic(host, from) || self.retry_buffered(host)
     }
@@ -215,7 +216,7 @@ impl<D: Clone> Machine<D> {
         if self.holding.get() || self.expects_start.get() || self.is_paused() {
             return false;
         }
-        let Some(waiting) = pop(&self.queues.waiting) else { return false };
+        let Some(waiting) = self.used_queues().and_then(|queues| pop(&queues.waiting)) else { return false };
         let is_start_or_stop = waiting.request.is_start_or_stop();
         if is_start_or_stop {
             self.starts_and_stops.set(self.starts_and_stops.get().saturating_sub(1));

@@ -12,6 +12,7 @@ use super::queues::Deferred;
 use super::select::Stimulus;
 use super::unfinished::{Check, Deciding, Decision};
 use super::{Cause, Machine};
+use crate::chart::Descriptor;
 use crate::{Dialect, Event, Host, StateId, Time, TransitionId};
 
 pub(super) const DONE: SmolStr = SmolStr::new_inline("done");
@@ -38,15 +39,21 @@ impl<D: Clone> Machine<D> {
 
     #[inline]
     pub(super) fn send_now(&self, host: &mut impl Host<D>, event: Event<D>) -> bool {
-        self.send_from(host, event, None)
+        self.send_from(host, &event, None, None)
     }
 
     #[inline]
-    pub(super) fn send_from(&self, host: &mut impl Host<D>, event: Event<D>, from: Option<&Deciding>) -> bool {
-        let taken = self.offer(host, &event, Decision::Send, from);
+    pub(super) fn send_from(
+        &self,
+        host: &mut impl Host<D>,
+        event: &Event<D>,
+        descriptor: Option<Descriptor>,
+        from: Option<&Deciding>,
+    ) -> bool {
+        let taken = self.offer(host, event, event, descriptor, Decision::Send, from);
         if !taken {
             self.record(Cause::Unhandled, self.current.get(), StateId::ROOT);
-            host.unhandled(self, &event);
+            host.unhandled(self, event);
         }
         taken
     }
@@ -60,7 +67,7 @@ impl<D: Clone> Machine<D> {
     ) {
         let done = Event { name: DONE, data: None };
         let shown = if self.is_outcome(&event.name, only) { &done } else { event };
-        if self.is_active(only) && !self.offer_as(host, event, shown, Decision::Internal(only), from) {
+        if self.is_active(only) && !self.offer(host, event, shown, None, Decision::Internal(only), from) {
             self.record(Cause::Unhandled, self.current.get(), StateId::ROOT);
         }
     }
@@ -71,24 +78,15 @@ impl<D: Clone> Machine<D> {
     }
 
     /// Offers an event to the states that may hear it. True if it was handled or deferred.
-    #[inline]
+    ///
+    /// `shown` is what a handler is given, and what a state defers.
+    #[inline(never)]
     pub(super) fn offer(
         &self,
         host: &mut impl Host<D>,
         event: &Event<D>,
-        decision: Decision,
-        from: Option<&Deciding>,
-    ) -> bool {
-        self.offer_as(host, event, event, decision, from)
-    }
-
-    /// `shown` is what a handler is given, and what a state defers.
-    #[inline]
-    fn offer_as(
-        &self,
-        host: &mut impl Host<D>,
-        event: &Event<D>,
         shown: &Event<D>,
+        descriptor: Option<Descriptor>,
         decision: Decision,
         from: Option<&Deciding>,
     ) -> bool {
@@ -99,7 +97,8 @@ impl<D: Clone> Machine<D> {
         }
         let may_defer = !matches!(decision, Decision::Buffer(_));
         let mut choice = Preview::default();
-        self.select(host, &Stimulus::named(self, &event.name, Some(shown), only), decision, from, &mut choice);
+        let descriptor = descriptor.unwrap_or_else(|| self.chart.descriptors.narrowest(&event.name));
+        self.select(host, &Stimulus::Event { shown: Some(shown), descriptor, only }, decision, from, &mut choice);
         self.unsettle();
         if choice.is_taken() {
             self.act_on(host, event, &mut choice);
@@ -148,18 +147,25 @@ impl<D: Clone> Machine<D> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn take_automatic(&self, host: &mut impl Host<D>, from: Option<&Deciding>) -> bool {
         let mut choice = Preview::default();
         if self.chart.has_automatic {
             host.reviewing();
             self.select(host, &Stimulus::Automatic, Decision::Automatic, from, &mut choice);
+            host.reviewed();
         }
         // A guard that writes to a variable must not ask for its own evaluation.
         self.unsettled.set(false);
-        if choice.transitions.is_empty() || !self.descend(host, self.depth.get() + 1) {
+        !choice.transitions.is_empty() && self.fire_automatic(host, &choice.transitions)
+    }
+
+    #[inline(never)]
+    fn fire_automatic(&self, host: &mut impl Host<D>, transitions: &[TransitionId]) -> bool {
+        if !self.descend(host, self.depth.get() + 1) {
             return false;
         }
-        for &id in &choice.transitions {
+        for &id in transitions {
             self.retire(id);
             if self.chart[id].extras().has_weight() {
                 self.retire_losers(id);
@@ -168,7 +174,7 @@ impl<D: Clone> Machine<D> {
                 self.latch_outranked(id);
             }
         }
-        self.fire(host, &choice.transitions);
+        self.fire(host, transitions);
         true
     }
 

@@ -89,7 +89,7 @@ impl<D> Machine<D> {
     pub(super) fn chosen_delay(&self, id: TransitionId) -> Time {
         match self.chart[id].extras().delay_expression {
             Some(_) => self.found(id, Topic::Delay).flatten().and_then(Time::from_seconds).unwrap_or_default(),
-            None => self.chart[id].delay,
+            None => self.delay_of(id),
         }
     }
 }

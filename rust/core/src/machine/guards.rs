@@ -39,6 +39,7 @@ impl<D: Clone> Machine<D> {
     }
 
     /// Whether an automatic transition with no extras fires now. Starts or stops its delay as its guard has turned.
+    #[inline]
     pub(super) fn is_ready(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) -> bool {
         if self.rests(id) || !self.holds(host, id, from) {
             self.stand_down(id);
@@ -46,7 +47,7 @@ impl<D: Clone> Machine<D> {
         }
         let transition = &self.chart[id];
         (!self.is_latched(id) || self.leaves_latch(host, id, from))
-            && (!transition.waits || self.has_held(id, || Some(transition.delay)))
+            && (!transition.waits || self.has_held(id, || Some(self.delay_of(id))))
             && self.gates_allow_transition(host, id, from)
     }
 

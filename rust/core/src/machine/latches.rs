@@ -3,7 +3,7 @@
 //! One with no target fires once each time that its guard turns true. One that was outranked could undo the winner,
 //! which would then fire again without end, so it is held back until its own guard or the winner's is found false.
 
-use std::cell::LazyCell;
+use std::ops::RangeInclusive;
 
 use super::Machine;
 use super::cursor::Job;
@@ -18,19 +18,28 @@ impl<D: Clone> Machine<D> {
         let Err(place) = latched.binary_search(&id) else { return false };
         latched.insert(place, id);
         self.needs_cleanup.set(true);
+        self.has_latches.set(true);
         true
     }
 
     pub(super) fn unlatch(&self, id: TransitionId) {
-        self.past.latched.borrow_mut().retain(|&latched| latched != id);
+        self.unlatch_all(id..=id);
+    }
+
+    pub(super) fn unlatch_all(&self, ids: RangeInclusive<TransitionId>) {
+        let mut latched = self.past.latched.borrow_mut();
+        let start = latched.partition_point(|id| id < ids.start());
+        let end = latched.partition_point(|id| id <= ids.end());
+        latched.drain(start..end);
+        self.has_latches.set(!latched.is_empty());
     }
 
     /// Always false in SCXML, where a latch only keeps a failing guard from being reported twice.
     #[inline]
     pub(super) fn is_latched(&self, id: TransitionId) -> bool {
-        self.needs_cleanup.get()
+        self.has_latches.get()
             && self.chart.dialect() == Dialect::Native
-            && LazyCell::get(&self.past).is_some_and(|past| past.latched.borrow().binary_search(&id).is_ok())
+            && self.past.latched.borrow().binary_search(&id).is_ok()
     }
 
     /// Latches what `winner` outranks and could be undone by. Their guards are not asked until the next review.

@@ -145,10 +145,11 @@ impl<D: Clone> Machine<D> {
         self.queues.internal.take();
         self.queues.deferred.take();
         self.queues.released.take();
-        self.queues.buffered.take();
+        self.empty_buffer();
         self.past.history.borrow_mut().clear();
         self.past.stack.borrow_mut().clear();
         self.past.latched.borrow_mut().clear();
+        self.has_latches.set(false);
         // Starts and stops are counted, so each has to leave by the front of the queue.
         remove_where(&self.queues.waiting, |waiting| {
             waiting.from != StateId::ROOT && !waiting.request.is_start_or_stop()

@@ -4,6 +4,8 @@
 //! host. Dropping the host's data can run its code too, so that also happens outside any borrow.
 
 mod actions;
+mod amounts;
+mod buffer;
 mod buffers;
 mod candidates;
 mod clock;
@@ -27,6 +29,7 @@ mod ranking;
 mod remainder;
 mod replan;
 mod requests;
+mod resolved;
 mod restore;
 mod saved;
 mod select;
@@ -37,6 +40,7 @@ mod supplement;
 mod sync;
 mod tasks;
 mod tick;
+mod timer_queue;
 mod told;
 mod trace;
 mod unfinished;
@@ -44,12 +48,14 @@ mod unfinished;
 use std::cell::{Cell, LazyCell, RefCell};
 use std::sync::Arc;
 
+pub use amounts::Amount;
 pub use clock::{Timer, TimerKind};
 use cursor::{Activity, Cursor, Job};
 pub use entry::EntryReason;
 pub use pause::Pause;
 pub use preview::{Preview, Verdict};
 pub use queues::{Buffered, Deferred, Internal, Waiting};
+pub use resolved::ResolvedEvent;
 pub use saved::{Fitted, SaveError, Saved};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -182,8 +188,12 @@ pub struct Machine<D = ()> {
     has_supplement: Cell<bool>,
     /// The event being processed is a `done` with the name of an outcome added.
     names_outcome: Cell<bool>,
+    /// Whether any transition may be latched.
+    has_latches: Cell<bool>,
     /// Starts and stops among the waiting requests, and the start that is expected.
     starts_and_stops: Cell<u16>,
+    /// When the last buffered event expires, or zero if there is none.
+    buffer_end: Cell<Time>,
     data: RefCell<Option<D>>,
     event: RefCell<Option<SmolStr>>,
     trace: RefCell<trace::Ring>,
@@ -242,7 +252,9 @@ impl<D> Machine<D> {
             replaying: Cell::default(),
             has_supplement: Cell::default(),
             names_outcome: Cell::default(),
+            has_latches: Cell::default(),
             starts_and_stops: Cell::default(),
+            buffer_end: Cell::default(),
             data: RefCell::default(),
             event: RefCell::default(),
             trace: RefCell::default(),

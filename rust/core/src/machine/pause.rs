@@ -118,11 +118,11 @@ impl<D: Clone> Machine<D> {
         let event = self.full_event_name().map(|name| Event { name, data: self.data() });
         let from = Some(deciding);
         match (deciding.decision, event) {
-            (Decision::Send, Some(event)) => _ = self.send_from(host, event, from),
+            (Decision::Send, Some(event)) => _ = self.send_from(host, &event, None, from),
             (Decision::Internal(only), Some(event)) => self.offer_internal(host, &event, only, from),
             (Decision::Buffer(span), Some(event)) => _ = self.buffer(host, event, span, from),
             (Decision::Buffered, Some(event)) => _ = self.offer_buffered(host, &event, Decision::Buffered, from),
-            (Decision::Retry, Some(event)) => _ = self.retry_from(host, 0, event, from),
+            (Decision::Retry, Some(event)) => _ = self.retry_from(host, event, from),
             (Decision::Automatic, _) => _ = self.review(host, from),
             (Decision::Delayed(id), _) if self.is_active(self.chart[id].source) => self.fire_delayed(host, id, check),
             (Decision::Go(travel, target), _) => _ = self.travel_far(host, travel, target, check),

@@ -191,7 +191,9 @@ impl<D> Machine<D> {
 
     fn exit_inside(&self, plan: &mut Plan, domain: StateId) {
         insert(&mut plan.domains, domain);
-        for visit in self.active.borrow().iter().filter(|visit| self.chart.contains(domain, visit.state)) {
+        let active = self.active.borrow();
+        let later = &active[active.partition_point(|visit| visit.state <= domain)..];
+        for visit in later.iter().take_while(|visit| self.chart.contains(domain, visit.state)) {
             insert(&mut plan.exits, visit.state);
         }
     }

@@ -1,11 +1,12 @@
 //! What waits for its turn.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, LazyCell, RefCell};
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
 use super::Machine;
+use super::buffer::Buffer;
 use super::entry::EntryData;
 use super::heading::Hidden;
 use super::remainder::Interrupted;
@@ -78,7 +79,7 @@ pub(super) struct Queues<D> {
     pub(super) internal: Queue<Internal<D>>,
     pub(super) deferred: Queue<Deferred<D>>,
     pub(super) released: Queue<Deferred<D>>,
-    pub(super) buffered: Queue<Buffered<D>>,
+    pub(super) buffered: LazyCell<Box<RefCell<Buffer<D>>>>,
     pub(super) entry_data: RefCell<EntryData<D>>,
     /// What a pause or a restore has left to do.
     pub(super) owed: RefCell<Option<Box<Unfinished<D>>>>,
@@ -97,7 +98,7 @@ impl<D> Default for Queues<D> {
             internal: Queue::default(),
             deferred: Queue::default(),
             released: Queue::default(),
-            buffered: Queue::default(),
+            buffered: LazyCell::default(),
             entry_data: RefCell::default(),
             owed: RefCell::default(),
             hidden: RefCell::default(),
@@ -126,9 +127,15 @@ pub(super) fn remove_where<T>(queue: &Queue<T>, unwanted: impl Fn(&T) -> bool) -
 }
 
 impl<D> Machine<D> {
-    /// Whether a queue can take one more. If not, the host hears of it when the machine next settles.
-    pub(super) fn has_room<T>(&self, queue: &Queue<T>, name: &'static str) -> bool {
-        let has_room = queue.borrow().len() < limits::WAITING;
+    /// The queues, if anything has ever been in one. Each step looks, and most machines need never make them.
+    #[inline]
+    pub(super) fn used_queues(&self) -> Option<&Queues<D>> {
+        LazyCell::get(&self.queues).map(|queues| &**queues)
+    }
+
+    /// Whether a queue of this length can take one more. If not, the host hears of it when the machine next settles.
+    pub(super) fn has_room(&self, length: usize, name: &'static str) -> bool {
+        let has_room = length < limits::WAITING;
         if !has_room {
             self.queues.overflow.set(Some(name));
             self.pending.set(true);
@@ -144,7 +151,7 @@ impl<D> Machine<D> {
     }
 
     pub(super) fn enqueue<T>(&self, queue: &Queue<T>, name: &'static str, item: T) -> bool {
-        let has_room = self.has_room(queue, name);
+        let has_room = self.has_room(queue.borrow().len(), name);
         if has_room {
             queue.borrow_mut().push_back(item);
             self.pending.set(true);
@@ -160,7 +167,7 @@ impl<D> Machine<D> {
     }
 
     pub(super) fn report_overflow(&self, host: &mut impl Host<D>) {
-        let Some(queue) = self.queues.overflow.take() else { return };
+        let Some(queue) = self.used_queues().and_then(|queues| queues.overflow.take()) else { return };
         if !self.queues.overflowed.replace(true) {
             host.fault(self, Fault::Full(queue));
         } else if self.depth.get() > 2 {
@@ -170,7 +177,7 @@ impl<D> Machine<D> {
     }
 
     pub(super) fn come_to_rest(&self) {
-        self.queues.overflowed.set(false);
+        self.used_queues().inspect(|queues| queues.overflowed.set(false));
         self.pending.set(self.expects_start.get() || self.holding.get() && !self.queues.waiting.borrow().is_empty());
     }
 
@@ -192,7 +199,7 @@ impl<D> Machine<D> {
     }
 
     pub(super) fn release_deferred(&self, state: StateId) {
-        let count = self.queues.deferred.borrow().len();
+        let count = self.used_queues().map_or(0, |queues| queues.deferred.borrow().len());
         // One turn of the ring keeps the order both of what stays and of what goes.
         for _ in 0..count {
             let Some(held) = pop(&self.queues.deferred) else { break };

@@ -4,6 +4,7 @@ use super::plan::Plan;
 use super::queues::Waiting;
 use super::unfinished::{Check, Decision};
 use super::{Cause, Machine, Outcome};
+use crate::chart::Descriptor;
 use crate::{Dialect, Event, Host, Request, StateId, Target, Travel};
 
 impl<D> Request<D> {
@@ -27,9 +28,14 @@ impl<D: Clone> Machine<D> {
     /// Offers an event. True if it was handled, deferred or queued.
     #[inline]
     pub fn send(&self, host: &mut impl Host<D>, event: impl Into<Event<D>>) -> bool {
-        let event = event.into();
+        self.send_as(host, event.into(), None)
+    }
+
+    /// `descriptor` is what the event's name stands for, if that is known.
+    #[inline]
+    pub(super) fn send_as(&self, host: &mut impl Host<D>, event: Event<D>, descriptor: Option<Descriptor>) -> bool {
         if self.is_clear() {
-            self.run_now(host, |host| self.send_now(host, event))
+            self.run_now(host, |host| self.send_from(host, &event, descriptor, None))
         } else {
             self.request(host, StateId::ROOT, Request::Send(event))
         }
@@ -69,7 +75,7 @@ impl<D: Clone> Machine<D> {
 
     /// As [`post`](Self::post), for a state's own request, which is dropped if the state exits first.
     pub fn post_from(&self, from: StateId, request: Request<D>) -> bool {
-        if !self.has_room(&self.queues.waiting, "waiting requests") && !request.is_start_or_stop() {
+        if !self.has_room(self.queues.waiting.borrow().len(), "waiting requests") && !request.is_start_or_stop() {
             return false;
         }
         let Some(serial) = self.admit(from, &request) else { return false };

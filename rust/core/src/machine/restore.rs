@@ -125,7 +125,7 @@ impl<D: Clone> Machine<D> {
         }
         self.set_cause(None, None);
         // The save has its own record of the timers that these hooks set.
-        self.cancel_timers(|timer| !matches!(timer.kind, TimerKind::Wake(_)));
+        self.cancel_timers_where(|timer| !matches!(timer.kind, TimerKind::Wake(_)));
 
         step.tasks.retain(|task| !matches!(task, Task::Changed { .. }));
         for task in &mut step.tasks {
@@ -240,7 +240,7 @@ impl<D: Clone> Machine<D> {
         }
         if self.is_running() {
             queues.internal.borrow_mut().extend(snapshot.internal.iter().cloned());
-            queues.buffered.borrow_mut().extend(snapshot.buffered.iter().cloned());
+            snapshot.buffered.iter().for_each(|buffered| self.add_to_buffer(buffered.clone()));
             self.past.stack.borrow_mut().clone_from(&snapshot.stack);
         } else {
             self.past.history.borrow_mut().clear();

@@ -305,16 +305,21 @@ impl<D: Clone> Machine<D> {
     /// Of two transitions that would exit a common state, keeps the inner one, or else the earlier one.
     fn remove_conflicts(&self, choice: &mut Preview) {
         let chart = &*self.chart;
-        let mut kept = SmallVec::<[(TransitionId, Option<StateId>); 8]>::new();
-        for &id in &choice.transitions {
-            let domain = self.domain_now(id);
-            let conflicts = |other: Option<StateId>| overlap(chart, domain, other);
-            let inside = |other: TransitionId| chart.contains(chart[other].source, chart[id].source);
-            if kept.iter().all(|&(other, domain)| !conflicts(domain) || inside(other)) {
-                kept.retain(|&mut (_, domain)| !conflicts(domain));
-                kept.push((id, domain));
+        // Their domains lie apart, and are in document order.
+        let mut kept = SmallVec::<[(StateId, usize); 8]>::new();
+        let mut fires = SmallVec::<[bool; 16]>::from_elem(true, choice.transitions.len());
+        let source = |place: usize| chart[choice.transitions[place]].source;
+        for (place, &id) in choice.transitions.iter().enumerate() {
+            let Some(domain) = self.domain_now(id) else { continue };
+            let start = kept.partition_point(|&(other, _)| chart[other].last < domain);
+            let end = kept.partition_point(|&(other, _)| other <= chart[domain].last);
+            fires[place] = kept[start..end].iter().all(|&(_, other)| chart.contains(source(other), source(place)));
+            if fires[place] {
+                kept.drain(start..end).for_each(|(_, other)| fires[other] = false);
+                kept.insert(start, (domain, place));
             }
         }
-        choice.transitions = kept.into_iter().map(|(id, _)| id).collect();
+        let mut fires = fires.into_iter();
+        choice.transitions.retain(|_| fires.next() == Some(true));
     }
 }

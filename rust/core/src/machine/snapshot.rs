@@ -157,7 +157,10 @@ impl<D: Clone> Machine<D> {
         (work.has_work() || continues_chain || self.owes.get()).then(|| Box::new(work))
     }
 
-    #[inline]
+    fn live_buffered(&self) -> Vec<Buffered<D>> {
+        self.queues.buffered.borrow().iter().filter(|buffered| buffered.until > self.now()).cloned().collect()
+    }
+
     fn copy_state(&self, unfinished: Option<Box<Unfinished<D>>>) -> Snapshot<D> {
         let queues = &self.queues;
         let memory = self.chart.states().zip(&self.rows).map(|(state, row)| (state, row.memory()));
@@ -179,12 +182,12 @@ impl<D: Clone> Machine<D> {
             memory: remembered,
             history: self.past.history.borrow().clone(),
             stack: self.past.stack.borrow().clone(),
-            timers: self.clock.queue.borrow().iter().cloned().collect(),
+            timers: self.clock.queue.borrow().to_vec(),
             last_timer_id: self.clock.last_id.get(),
             latched: self.past.latched.borrow().clone(),
             internal: queues.internal.borrow().iter().cloned().collect(),
             deferred: queues.released.borrow().iter().chain(queues.deferred.borrow().iter()).cloned().collect(),
-            buffered: queues.buffered.borrow().iter().filter(|buffered| buffered.until > self.now()).cloned().collect(),
+            buffered: if self.has_buffered() { self.live_buffered() } else { Vec::new() },
             waiting: waiting.map(copy).collect(),
             stalled: self.stalled.get(),
             unfinished,

@@ -70,7 +70,8 @@ impl<D: Clone> Machine<D> {
     pub(super) fn discard_abandoned_frames(&self) {
         // Declared first, so that the data is dropped outside the borrow.
         let mut discarded = Vec::new();
-        let mut stack = self.past.stack.borrow_mut();
+        let Some(past) = LazyCell::get(&self.past) else { return };
+        let mut stack = past.stack.borrow_mut();
         for index in (0..stack.len()).rev() {
             let pushed = stack[index].pushed;
             let returns = |later: &Frame| later.left.iter().any(|&leaf| self.chart.covers(pushed, leaf));

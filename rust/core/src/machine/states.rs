@@ -2,6 +2,7 @@
 
 use super::cursor::Call;
 use super::queues::remove_where;
+use super::timer_queue::Key;
 use super::unfinished::Progress;
 use super::{EntryReason, Machine, Outcome, Visit};
 use crate::{Host, Kind, StateId, TransitionId};
@@ -63,8 +64,8 @@ impl<D: Clone> Machine<D> {
         let mut active = self.active.borrow_mut();
         if active.last().is_some_and(|last| last.state == state) {
             active.pop();
-        } else {
-            active.retain(|visit| visit.state != state);
+        } else if let Ok(place) = active.binary_search_by_key(&state, |visit| visit.state) {
+            active.remove(place);
         }
         drop(active);
         if self.needs_cleanup.get() {
@@ -77,8 +78,12 @@ impl<D: Clone> Machine<D> {
 
     #[inline(never)]
     fn clean_up_after(&self, state: StateId) {
-        self.cancel_timers(|timer| timer.owner == state);
-        self.past.latched.borrow_mut().retain(|&id| self.chart[id].source != state);
+        self.cancel_timers(Key::Owner(state));
+        if self.has_latches.get()
+            && let Some(first) = self.chart.transitions_of(state).next()
+        {
+            self.unlatch_all(first..=self.chart.transitions_of(state).last().unwrap_or(first));
+        }
         // Only a state that finished has events of its own, and a runaway chart's queue is long.
         if self.outcome(state) != Outcome::Cancelled {
             remove_where(&self.queues.internal, |internal| internal.only == state);

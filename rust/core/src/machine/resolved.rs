@@ -1,0 +1,43 @@
+//! Events whose names have been looked up ahead of time.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::Machine;
+use crate::chart::Descriptor;
+use crate::{Chart, Event, Host};
+
+/// An event's name, looked up once for all the machines that run a chart. On another chart it is looked up anew.
+#[derive(Clone, Debug)]
+pub struct ResolvedEvent {
+    chart: Arc<Chart>,
+    name: SmolStr,
+    descriptor: Descriptor,
+}
+
+impl<D: Clone> Machine<D> {
+    /// Looks up the name of an event that will be sent often.
+    ///
+    /// ```
+    /// # use state_machine_core::{Chart, Definition, Machine, StateDef};
+    /// let lamp = Definition::new([StateDef::new("Off").on("flip", "On"), StateDef::new("On")]);
+    /// let machine: Machine = Machine::new(Chart::compile(&lamp)?);
+    /// let flip = machine.resolve_event("flip");
+    /// machine.start(&mut ());
+    /// machine.send_resolved(&mut (), &flip, None);
+    /// assert!(machine.is_in("On"));
+    /// # Ok::<(), state_machine_core::Problems>(())
+    /// ```
+    pub fn resolve_event(&self, name: &str) -> ResolvedEvent {
+        let descriptor = self.chart.descriptors.narrowest(name);
+        ResolvedEvent { chart: Arc::clone(&self.chart), name: name.into(), descriptor }
+    }
+
+    /// As [`send`](Self::send), with no name to look up.
+    #[inline]
+    pub fn send_resolved(&self, host: &mut impl Host<D>, event: &ResolvedEvent, data: Option<D>) -> bool {
+        let descriptor = Arc::ptr_eq(&event.chart, &self.chart).then_some(event.descriptor);
+        self.send_as(host, Event { name: event.name.clone(), data }, descriptor)
+    }
+}
