@@ -27,6 +27,7 @@ jobs:
       - run: pipx install gdtoolkit==4.5.0
       - run: cargo xtask lint
       - run: cargo xtask test --rust-game
+      - run: cargo xtask test --rust-game --without-threads
       - run: cargo xtask test --package
 
   released:

@@ -2,12 +2,21 @@
 
 #![expect(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
 
-use godot::init::{ExtensionLibrary, gdextension};
-// Nothing here names the classes, and a crate that is never named is not linked.
-use godot_state_machine as _;
+use godot::init::{ExtensionLibrary, InitLevel, InitStage, gdextension};
+use godot_state_machine::__addon;
 
 struct Addon;
 
 // SAFETY: the library keeps gdext's defaults, and the classes leave other threads to Godot's own rules.
 #[gdextension]
-unsafe impl ExtensionLibrary for Addon {}
+unsafe impl ExtensionLibrary for Addon {
+    fn min_level() -> InitLevel {
+        // gdext asks this once, as the library loads, and has no other hook before it registers classes.
+        __addon::withhold_classes();
+        InitLevel::Scene
+    }
+
+    fn on_stage_init(stage: InitStage) {
+        __addon::register_classes_if_alone(stage);
+    }
+}

@@ -4,21 +4,48 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Chart, ExprId, Failed, Fault, Host, Machine, NameError, Place, Problem, Problems, Role, StateId};
+use crate::{Chart, Event, ExprId, Failed, Fault, Host, Machine, Place, Problem, Problems, Role, StateId};
 
 type Hook<C, D> = Box<dyn Fn(&mut C, &Machine<D>) + Send + Sync>;
+type Update<C, D> = Box<dyn Fn(&mut C, &Machine<D>, f64) + Send + Sync>;
+type EventHook<C, D> = Box<dyn Fn(&mut C, &Machine<D>, &Event<D>) -> bool + Send + Sync>;
 type Guard<C, D> = Box<dyn Fn(&C, &Machine<D>) -> bool + Send + Sync>;
 type Number<C, D> = Box<dyn Fn(&C, &Machine<D>) -> f64 + Send + Sync>;
 
 /// Closures for a chart's states, guards and actions. Build it once, and [`bind`](Self::bind) it to each context.
+///
+/// A state or an action may have several hooks of one kind, which run in the order that they were added.
+///
+/// ```
+/// use std::sync::Arc;
+/// use state_machine_core::{Chart, Definition, Event, Handlers, Machine, StateDef};
+///
+/// let chart = Arc::new(Chart::compile(&Definition::new([StateDef::new("Alive")]))?);
+/// let handlers = Handlers::<f64, f64>::new(&chart)
+///     .on_update("Alive", |health, _, delta| *health += delta)
+///     .on_event("Alive", |health, _, event| {
+///         let damage = event.data.filter(|_| event.name == "hit");
+///         damage.inspect(|damage| *health -= damage).is_some()
+///     })
+///     .checked()?;
+///
+/// let (machine, mut health) = (Machine::new(chart), 10.0);
+/// machine.start(&mut handlers.bind(&mut health));
+/// machine.send(&mut handlers.bind(&mut health), Event::with("hit", 3.0));
+/// machine.advance(&mut handlers.bind(&mut health), 0.5);
+/// assert_eq!(health, 7.5);
+/// # Ok::<(), state_machine_core::Problems>(())
+/// ```
 pub struct Handlers<C, D = ()> {
     chart: Arc<Chart>,
-    enter: FxHashMap<StateId, Hook<C, D>>,
-    exit: FxHashMap<StateId, Hook<C, D>>,
+    enter: FxHashMap<StateId, Vec<Hook<C, D>>>,
+    exit: FxHashMap<StateId, Vec<Hook<C, D>>>,
+    update: FxHashMap<StateId, Vec<Update<C, D>>>,
+    event: FxHashMap<StateId, Vec<EventHook<C, D>>>,
     guards: FxHashMap<String, Guard<C, D>>,
     numbers: FxHashMap<String, Number<C, D>>,
-    actions: FxHashMap<String, Hook<C, D>>,
-    unknown: Vec<NameError>,
+    actions: FxHashMap<String, Vec<Hook<C, D>>>,
+    mistakes: Vec<String>,
 }
 
 impl<C, D> Handlers<C, D> {
@@ -28,46 +55,60 @@ impl<C, D> Handlers<C, D> {
             chart: Arc::clone(chart),
             enter: FxHashMap::default(),
             exit: FxHashMap::default(),
+            update: FxHashMap::default(),
+            event: FxHashMap::default(),
             guards: FxHashMap::default(),
             numbers: FxHashMap::default(),
             actions: FxHashMap::default(),
-            unknown: Vec::new(),
+            mistakes: Vec::new(),
         }
     }
 
     /// Runs `hook` when the state is entered.
-    pub fn on_enter(mut self, state: &str, hook: impl Fn(&mut C, &Machine<D>) + Send + Sync + 'static) -> Self {
-        let state = self.find(state);
-        self.enter.insert(state, Box::new(hook));
-        self
+    pub fn on_enter(self, state: &str, hook: impl Fn(&mut C, &Machine<D>) + Send + Sync + 'static) -> Self {
+        self.add(state, |it| &mut it.enter, Box::new(hook) as _)
     }
 
     /// Runs `hook` when the state is exited.
-    pub fn on_exit(mut self, state: &str, hook: impl Fn(&mut C, &Machine<D>) + Send + Sync + 'static) -> Self {
-        let state = self.find(state);
-        self.exit.insert(state, Box::new(hook));
-        self
+    pub fn on_exit(self, state: &str, hook: impl Fn(&mut C, &Machine<D>) + Send + Sync + 'static) -> Self {
+        self.add(state, |it| &mut it.exit, Box::new(hook) as _)
+    }
+
+    /// Runs `hook` on each tick while the state is active, with the tick's seconds.
+    pub fn on_update(self, state: &str, hook: impl Fn(&mut C, &Machine<D>, f64) + Send + Sync + 'static) -> Self {
+        self.add(state, |it| &mut it.update, Box::new(hook) as _)
+    }
+
+    /// Asks `hook` about each event while the state is active, before its transitions. True consumes the event.
+    pub fn on_event(
+        self,
+        state: &str,
+        hook: impl Fn(&mut C, &Machine<D>, &Event<D>) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.add(state, |it| &mut it.event, Box::new(hook) as _)
     }
 
     /// Decides every guard that is written as `text`.
     pub fn guard(mut self, text: &str, guard: impl Fn(&C, &Machine<D>) -> bool + Send + Sync + 'static) -> Self {
-        self.guards.insert(text.into(), Box::new(guard));
+        let replaced = self.guards.insert(text.into(), Box::new(guard));
+        self.mistakes.extend(replaced.map(|_| format!("the guard \"{text}\" has two closures. Remove one.")));
         self
     }
 
     /// Gives every delay, cooldown, priority and weight whose expression is written as `text`.
     pub fn number(mut self, text: &str, number: impl Fn(&C, &Machine<D>) -> f64 + Send + Sync + 'static) -> Self {
-        self.numbers.insert(text.into(), Box::new(number));
+        let replaced = self.numbers.insert(text.into(), Box::new(number));
+        self.mistakes.extend(replaced.map(|_| format!("the number \"{text}\" has two closures. Remove one.")));
         self
     }
 
     /// Runs `hook` when the chart calls the action of this name.
     pub fn action(mut self, name: &str, hook: impl Fn(&mut C, &Machine<D>) + Send + Sync + 'static) -> Self {
-        self.actions.insert(name.into(), Box::new(hook));
+        self.actions.entry(name.into()).or_default().push(Box::new(hook));
         self
     }
 
-    /// Checks that every state named here exists, and that every expression of the chart has a closure.
+    /// Checks that every state named here exists, and that every expression of the chart has exactly one closure.
     pub fn checked(self) -> Result<Self, Problems> {
         let unanswered = self.chart.expressions().iter().zip(0..).filter_map(|(expression, id)| {
             let is_number = matches!(expression.place, Place::Transition(owner)
@@ -85,7 +126,7 @@ impl<C, D> Handlers<C, D> {
             Some(Problem { place: expression.place, line: expression.source.line, message })
         });
         let problems: Vec<_> =
-            self.unknown.iter().map(|error| Problem::on_line(0, error.to_string())).chain(unanswered).collect();
+            self.mistakes.iter().map(|mistake| Problem::on_line(0, mistake)).chain(unanswered).collect();
         if problems.is_empty() { Ok(self) } else { Err(Problems(problems)) }
     }
 
@@ -94,8 +135,12 @@ impl<C, D> Handlers<C, D> {
         Bound { handlers: self, context, faults: Vec::new() }
     }
 
-    fn find(&mut self, state: &str) -> StateId {
-        self.chart.find(state).map_err(|error| self.unknown.push(error)).unwrap_or_default()
+    fn add<H>(mut self, state: &str, hooks: fn(&mut Self) -> &mut FxHashMap<StateId, Vec<H>>, hook: H) -> Self {
+        match self.chart.find(state) {
+            Ok(state) => hooks(&mut self).entry(state).or_default().push(hook),
+            Err(error) => self.mistakes.push(error.to_string()),
+        }
+        self
     }
 }
 
@@ -109,10 +154,8 @@ pub struct Bound<'a, C, D = ()> {
 }
 
 impl<C, D> Bound<'_, C, D> {
-    fn run(&mut self, hook: Option<&Hook<C, D>>, machine: &Machine<D>) {
-        if let Some(hook) = hook {
-            hook(self.context, machine);
-        }
+    fn run(&mut self, hooks: Option<&Vec<Hook<C, D>>>, machine: &Machine<D>) {
+        hooks.into_iter().flatten().for_each(|hook| hook(self.context, machine));
     }
 }
 
@@ -123,6 +166,18 @@ impl<C, D> Host<D> for Bound<'_, C, D> {
 
     fn exit(&mut self, machine: &Machine<D>, state: StateId) {
         self.run(self.handlers.exit.get(&state), machine);
+    }
+
+    fn update(&mut self, machine: &Machine<D>, state: StateId, delta: f64) {
+        self.handlers.update.get(&state).into_iter().flatten().for_each(|hook| hook(self.context, machine, delta));
+    }
+
+    fn handle_event(&mut self, machine: &Machine<D>, state: StateId, event: &Event<D>) -> bool {
+        self.handlers.event.get(&state).into_iter().flatten().any(|hook| hook(self.context, machine, event))
+    }
+
+    fn has_handler(&self, state: StateId) -> bool {
+        self.handlers.event.contains_key(&state)
     }
 
     fn condition(&mut self, machine: &Machine<D>, expression: ExprId) -> Result<bool, Failed> {

@@ -55,21 +55,32 @@ impl Build<'_> {
 
 /// Runs a `cargo build`, and returns the dynamic library that it made for the crate `name`.
 pub(crate) fn build_library(cargo: &mut Command, name: &str, platform: Platform) -> Result<PathBuf> {
-    #[derive(Deserialize)]
-    struct Artifact {
-        target: Target,
-        filenames: Vec<PathBuf>,
-    }
-    #[derive(Deserialize)]
-    struct Target {
-        name: String,
+    Artifacts::of(cargo)?.file(name, platform.library_extension())
+}
+
+/// What a `cargo build` has made, or has found to be up to date.
+pub(crate) struct Artifacts(Vec<Artifact>);
+
+#[derive(Deserialize)]
+struct Artifact {
+    target: Target,
+    filenames: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+}
+
+impl Artifacts {
+    pub(crate) fn of(cargo: &mut Command) -> Result<Self> {
+        let messages = output(cargo.arg("--message-format=json-render-diagnostics"))?;
+        Ok(Self(messages.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()))
     }
 
-    output(cargo.arg("--message-format=json-render-diagnostics"))?
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Artifact>(line).ok())
-        .filter(|artifact| artifact.target.name == name)
-        .flat_map(|artifact| artifact.filenames)
-        .find(|path| path.extension().is_some_and(|extension| extension == platform.library_extension()))
-        .with_context(|| format!("cargo built no library for {name}"))
+    pub(crate) fn file(&self, name: &str, extension: &str) -> Result<PathBuf> {
+        let mut files = self.0.iter().filter(|artifact| artifact.target.name == name).flat_map(|it| &it.filenames);
+        let found = files.find(|path| path.extension().is_some_and(|its| its == extension));
+        found.cloned().with_context(|| format!("cargo built no library for {name}"))
+    }
 }

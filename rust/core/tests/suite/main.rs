@@ -8,6 +8,7 @@ mod entry_data;
 mod events;
 mod every_callback;
 mod files;
+mod handlers;
 mod limits;
 mod mid_step;
 mod outcomes;

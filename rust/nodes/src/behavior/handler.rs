@@ -1,7 +1,7 @@
 //! One state's code in one machine. Each hook goes to its Rust type first, and then to its script.
 
 use std::any::Any;
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use godot::classes::InputEvent;
@@ -10,7 +10,7 @@ use state_machine_core::{Event, StateId};
 
 use super::instance::Instance;
 use super::registry::{Encoding, Fields, StateType};
-use super::{Hook, Hooks, Part, Payload, Port, ScriptHooks};
+use super::{Constructor, EnginePort, Hook, Hooks, Part, Payload, ScriptHooks};
 use crate::engine::call::{self, NotCalled};
 use crate::engine::name::EventNames;
 use crate::engine::report;
@@ -29,7 +29,7 @@ pub(crate) struct Handler {
 
 /// Runs users' Rust code for a state, if there is an agent for it, and keeps a panic from going any further.
 #[inline(always)]
-pub(crate) fn contain<R>(port: &impl Port, state: StateId, code: impl FnOnce() -> R) -> Option<R> {
+pub(crate) fn contain<R>(port: &impl EnginePort, state: StateId, code: impl FnOnce() -> R) -> Option<R> {
     if !port.has_agent() {
         return None;
     }
@@ -37,7 +37,7 @@ pub(crate) fn contain<R>(port: &impl Port, state: StateId, code: impl FnOnce() -
 }
 
 #[cold]
-fn report_panic(port: &dyn Port, state: StateId) {
+fn report_panic(port: &dyn EnginePort, state: StateId) {
     let label = port.core().chart().label(state);
     let message = format!("Rust code of \"{label}\" panicked, as printed above. The machine carries on.");
     report::error(port.machine_id(), message);
@@ -49,6 +49,10 @@ impl Handler {
     pub(crate) fn new(state: StateId, node: Option<NodeId>, holds_machines: bool) -> Self {
         let (rust_hooks, script_hooks) = Default::default();
         Self { rust: OnceCell::new(), node, address: Cell::new(0), state, holds_machines, rust_hooks, script_hooks }
+    }
+
+    pub(crate) fn state(&self) -> StateId {
+        self.state
     }
 
     #[inline]
@@ -78,8 +82,19 @@ impl Handler {
     }
 
     /// Makes its Rust value, unless it has one. True if it has made one.
-    pub(crate) fn create_rust(&self, port: &impl Port, kind: &'static StateType) -> bool {
-        self.rust.get().is_none() && contain(port, self.state, kind.create).is_some_and(|it| self.rust.set(it).is_ok())
+    pub(crate) fn create_rust(&self, port: &impl EnginePort, kind: &StateType, own: Option<&Constructor>) -> bool {
+        let create = || own.map_or_else(|| (kind.create)(self.node()), |own| own.create(self.node()));
+        self.rust.get().is_none() && contain(port, self.state, create).is_some_and(|it| self.rust.set(it).is_ok())
+    }
+
+    /// Its Rust value, if it has one yet. An error while one of its hooks is running.
+    pub(crate) fn rust_value(&self) -> Option<Result<RefMut<'_, dyn Any>, String>> {
+        self.rust.get().map(|instance| instance.value())
+    }
+
+    /// Gives its Rust value its node's setting for one field. False while one of its hooks is running.
+    pub(crate) fn retune(&self, field: &str) -> bool {
+        self.rust.get().zip(self.node()).is_none_or(|(instance, node)| instance.retune(node, field))
     }
 
     /// Takes the Rust value of the same state in the machine's last chart.
@@ -108,7 +123,7 @@ impl Handler {
 
 /// Calling its hooks.
 impl Handler {
-    pub(crate) fn set_up(&self, port: &impl Port, is_new_rust: bool, is_new_node: bool) {
+    pub(crate) fn set_up(&self, port: &impl EnginePort, is_new_rust: bool, is_new_node: bool) {
         if is_new_rust {
             self.call_rust(port, Hook::Setup, |instance| instance.notify(port, self.state, Hook::Setup));
         }
@@ -118,7 +133,7 @@ impl Handler {
     }
 
     /// After a silent load, calls `_resume` on the code that is between its `_enter` and its `_exit`.
-    pub(crate) fn resume(&self, port: &impl Port) {
+    pub(crate) fn resume(&self, port: &impl EnginePort) {
         if self.rust_hooks.get().has(Hook::Resume) && Part::Rust.is_entered(port.core(), self.state) {
             self.call_rust(port, Hook::Resume, |instance| instance.notify(port, self.state, Hook::Resume));
         }
@@ -129,7 +144,7 @@ impl Handler {
 
     /// Calls `_enter` or `_exit`.
     #[inline]
-    pub(crate) fn notify(&self, port: &impl Port, hook: Hook) {
+    pub(crate) fn notify(&self, port: &impl EnginePort, hook: Hook) {
         if self.begin_rust(port, hook) {
             self.call_rust(port, hook, |instance| instance.notify(port, self.state, hook));
         }
@@ -140,7 +155,7 @@ impl Handler {
 
     /// Calls `_update` or `_physics_update`.
     #[inline(always)]
-    pub(crate) fn update(&self, port: &impl Port, hook: Hook, delta: f64) {
+    pub(crate) fn update(&self, port: &impl EnginePort, hook: Hook, delta: f64) {
         if self.begin_rust(port, hook) {
             self.call_rust(port, hook, |instance| match hook {
                 Hook::Update => instance.update(port, self.state, delta),
@@ -154,11 +169,11 @@ impl Handler {
 
     /// Out of line, which keeps the loop over a crowd of Rust states short.
     #[inline(never)]
-    fn update_script(&self, port: &impl Port, hook: Hook, delta: f64) {
+    fn update_script(&self, port: &impl EnginePort, hook: Hook, delta: f64) {
         self.call_script(port, hook, [&delta.to_variant()]);
     }
 
-    pub(crate) fn handle_input(&self, port: &impl Port, event: &Gd<InputEvent>) {
+    pub(crate) fn handle_input(&self, port: &impl EnginePort, event: &Gd<InputEvent>) {
         self.call_rust(port, Hook::HandleInput, |instance| instance.handle_input(port, self.state, event));
         if self.script_hooks.get().has(Hook::HandleInput) {
             self.call_script(port, Hook::HandleInput, [&event.to_variant()]);
@@ -166,7 +181,7 @@ impl Handler {
     }
 
     /// True if it consumes the event.
-    pub(crate) fn handle_event(&self, port: &impl Port, names: &EventNames, event: &Event<Payload>) -> bool {
+    pub(crate) fn handle_event(&self, port: &impl EnginePort, names: &EventNames, event: &Event<Payload>) -> bool {
         const HOOK: Hook = Hook::HandleEvent;
         let ask_rust = |instance: &dyn Instance| instance.handle_event(port, self.state, &event.name);
         let ask_script = || {
@@ -180,7 +195,7 @@ impl Handler {
     }
 
     /// Asks `_can_enter` or `_can_exit`.
-    pub(crate) fn consents(&self, port: &impl Port, hook: Hook) -> bool {
+    pub(crate) fn consents(&self, port: &impl EnginePort, hook: Hook) -> bool {
         let ask_rust = |instance: &dyn Instance| instance.consents(port, self.state, hook);
         (!self.rust_hooks.get().has(hook) || self.call_rust(port, hook, ask_rust) == Some(true))
             && self.call_script(port, hook, []).is_none_or(|answer| answer.booleanize())
@@ -188,17 +203,17 @@ impl Handler {
 
     /// What its script's `_save` returns.
     #[inline]
-    pub(crate) fn save_script(&self, port: &impl Port) -> Option<Variant> {
+    pub(crate) fn save_script(&self, port: &impl EnginePort) -> Option<Variant> {
         self.call_script(port, Hook::Save, [])
     }
 
-    pub(crate) fn load_script(&self, port: &impl Port, saved: &Variant) {
+    pub(crate) fn load_script(&self, port: &impl EnginePort, saved: &Variant) {
         self.call_script(port, Hook::Load, [saved]);
     }
 
     /// Its Rust value's fields, if they belong in a save.
     #[inline]
-    pub(crate) fn save_rust(&self, port: &impl Port, encoding: Encoding) -> Option<(&'static StateType, Fields)> {
+    pub(crate) fn save_rust(&self, port: &impl EnginePort, encoding: Encoding) -> Option<(&'static StateType, Fields)> {
         let instance = self.rust.get()?;
         let fields = contain(port, self.state, || instance.save(port.core().is_active(self.state), encoding))??;
         let warn = |cause| {
@@ -209,28 +224,33 @@ impl Handler {
     }
 
     /// Takes what [`StateType::decode`] made.
-    pub(crate) fn load_rust(&self, port: &impl Port, saved: Box<dyn Any>) {
+    pub(crate) fn load_rust(&self, port: &impl EnginePort, saved: Box<dyn Any>) {
         self.rust.get().and_then(|instance| contain(port, self.state, || instance.restore(saved)));
     }
 
     #[inline]
-    fn begin_rust(&self, port: &impl Port, hook: Hook) -> bool {
+    fn begin_rust(&self, port: &impl EnginePort, hook: Hook) -> bool {
         self.rust_hooks.get().has(hook) && Part::Rust.begin(port.core())
     }
 
     #[inline]
-    fn begin_script(&self, port: &impl Port, hook: Hook) -> bool {
+    fn begin_script(&self, port: &impl EnginePort, hook: Hook) -> bool {
         self.script_hooks.get().has(hook) && Part::Script.begin(port.core())
     }
 
     #[inline(always)]
-    fn call_rust<R>(&self, port: &impl Port, hook: Hook, call: impl FnOnce(&dyn Instance) -> R) -> Option<R> {
+    fn call_rust<R>(&self, port: &impl EnginePort, hook: Hook, call: impl FnOnce(&dyn Instance) -> R) -> Option<R> {
         let instance = self.rust.get().filter(|_| self.rust_hooks.get().has(hook))?;
         contain(port, self.state, || call(&**instance))
     }
 
     #[inline]
-    fn call_script<const N: usize>(&self, port: &impl Port, hook: Hook, arguments: [&Variant; N]) -> Option<Variant> {
+    fn call_script<const N: usize>(
+        &self,
+        port: &impl EnginePort,
+        hook: Hook,
+        arguments: [&Variant; N],
+    ) -> Option<Variant> {
         let node = self.node().filter(|_| self.script_hooks.get().has(hook))?;
         let answer = call::script(node, port.script_hooks().name(hook), arguments);
         answer.map_err(|cause| self.report_call(port, node, hook, cause)).ok()
@@ -238,7 +258,7 @@ impl Handler {
 
     /// Godot checks a hook's parameters only in a script that extends `State`.
     #[cold]
-    fn report_call(&self, port: &dyn Port, node: InstanceId, hook: Hook, cause: NotCalled) {
+    fn report_call(&self, port: &dyn EnginePort, node: InstanceId, hook: Hook, cause: NotCalled) {
         if cause == NotCalled::WrongArguments && port.should_report_hook(self.state, hook) {
             let (name, signature) = (hook.name(), Hook::SIGNATURES[hook as usize]);
             let cause = format!("its {name} was not called, since its parameters don't fit the arguments");

@@ -1,57 +1,102 @@
-//! The list of Rust states, and what [`register_states!`](crate::register_states) expands to.
-//!
-//! Only a macro sees a concrete type, and so only it can tell which optional traits the type has. Each `…Found` trait
-//! below applies to `Probe` when it has one, and each `…Missing` trait to `&Probe`, which method lookup tries second.
+//! The list of Rust states, and all that the macros expand to.
 
-#![expect(missing_docs, reason = "these are public only for the macro")]
+#![expect(missing_docs, reason = "these are public only for the macros")]
 
-use std::any::{Any, TypeId};
-use std::marker::PhantomData;
+use std::any::Any;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU16, Ordering};
 
-use godot::classes::InputEvent;
 use godot::meta::ClassId;
 use godot::prelude::*;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::value::RawValue;
-use smallvec::SmallVec;
-use state_machine_core::likely_name;
+use state_machine_core::{Chart, StateId, likely_name};
 
+pub use super::abilities::{Encoding, *};
+pub use super::agent::{AGENT_TYPES, AgentType};
+pub use super::data::Data;
 use super::instance::{self, Instance};
-use super::{Agent, Behavior, Context, Gate, HandlesInput, Hook, Hooks, Next};
-use crate::engine::cast;
+use super::tuning::Tunables;
+pub use super::tuning::{Setting, TunedField};
+use super::{Agent, Behavior, Hook, Hooks, NodeTest, RustType, StateName};
+use crate::engine::main_thread::lock;
 pub use crate::engine::shard_add;
-use crate::engine::shard_registry;
+use crate::engine::{cast, shard_registry};
 
-/// Makes types states of an agent: `register_states!(Player: Idle, Run, Jump);`.
+/// Makes types states of an agent.
 ///
-/// Each then appears, under its own name, in a State node's `rust_type`, and can be used in [`States`](crate::States)
-/// and [`Next::to`]. Whether it also has [`Gate`], [`HandlesInput`] or serde's traits is found out here.
+/// Each can then be chosen in a State node's `rust_type`, and used in [`States`](crate::States) and
+/// [`Next::to`](crate::Next::to). Whether it also has [`Gate`](crate::Gate), [`HandlesInput`](crate::HandlesInput),
+/// [`Tunable`](trait@crate::Tunable) or serde's traits is found out here.
+///
+/// After `=>`, a state may declare where its hooks lead: types, or names in quotes. The editor's graph draws those
+/// arrows, and a debug build reports a change or a push to anywhere else.
+///
+/// ```
+/// # use godot::prelude::*;
+/// # use godot_state_machine::prelude::*;
+/// # macro_rules! states { ($($name:ident)*) => { $(#[derive(Default)] struct $name; impl Behavior<Node2D> for $name {})* } }
+/// # states!(Idle Run Jump);
+/// register_states!(Node2D: Idle => [Run, Jump], Run => [Idle, "Slide"], Jump);
+/// ```
+///
+/// A Rust class whose states are all scripts is listed alone, as `register_states!(Player)`. Its machines can then tell
+/// when it is borrowed.
 #[macro_export]
 macro_rules! register_states {
-    ($agent:ty: $($state:ty),+ $(,)?) => {$(
-        const _: () = {
-            use $crate::__registry::*;
+    (@leads $agent:ty; [$($done:expr,)*]) => { [$($done),*] };
+    (@leads $agent:ty; [$($done:expr,)*] $name:literal $(, $($rest:tt)*)?) => {
+        $crate::register_states!(@leads $agent; [$($done,)* $crate::__registry::Lead::Name($name),] $($($rest)*)?)
+    };
+    (@leads $agent:ty; [$($done:expr,)*] $state:ty $(, $($rest:tt)*)?) => {
+        $crate::register_states!(
+            @leads $agent; [$($done,)* $crate::__registry::Lead::to::<$agent, $state>(),] $($($rest)*)?
+        )
+    };
+    ($agent:ty: $($state:ty $(=> [$($leads:tt)*])?),+ $(,)?) => {
+        $crate::register_states!($agent);
+        // An item that had a name here would hide any of the game's own with that name.
+        $(const _: () = {
+            use $crate::__registry::{
+                CopyFound as _, CopyMissing as _, GateFound as _, GateMissing as _, InputFound as _, InputMissing as _,
+                NoSerde as _, OnlyDeserialize as _, OnlySerialize as _, SerdeFound as _, SerdeMissing as _,
+                TuningFound as _, TuningMissing as _, Untunable as _, WholeSerde as _,
+            };
 
-            static TYPE: StateType = StateType::of::<$agent, $state>();
+            ::core::assert!(
+                !(<$crate::__registry::Probe<$agent, $state>>::IS_TUNABLE
+                    && ::core::matches!(<$state as $crate::Behavior<$agent>>::LIFETIME, $crate::Lifetime::Shared)),
+                "a Shared state has one value for all nodes, so it can't be Tunable. Give it another lifetime",
+            );
 
-            impl Registered<$agent> for $state {
+            impl $crate::Registered<$agent> for $state {
                 #[inline]
-                fn state_type() -> &'static StateType {
-                    &TYPE
+                fn state_type() -> &'static $crate::__registry::StateType {
+                    static __STATE_TYPE: $crate::__registry::StateType = $crate::__registry::StateType::of::<$agent, $state>()
+                        $(.leading_to(&const { $crate::register_states!(@leads $agent; [] $($leads)*) }))?;
+                    &__STATE_TYPE
                 }
 
                 #[inline]
-                fn abilities() -> Abilities<$agent, Self> {
-                    let probe = &Probe::<$agent, Self>::NEW;
-                    Abilities { serde: probe.serde(), gate: probe.gate(), handle_input: probe.handle_input() }
+                fn abilities() -> $crate::__registry::Abilities<$agent, Self> {
+                    let probe = &<$crate::__registry::Probe<$agent, Self>>::NEW;
+                    (&&&probe).half_of_serde();
+                    $crate::__registry::Abilities {
+                        serde: probe.serde(),
+                        gate: probe.gate(),
+                        handle_input: probe.handle_input(),
+                        tuning: probe.tuning(),
+                        copy: probe.copy(),
+                    }
                 }
             }
 
-            shard_add!(STATE_TYPES; &TYPE);
-        };
-    )+};
+            $crate::__registry::shard_add!(
+                $crate::__registry::STATE_TYPES; <$state as $crate::Registered<$agent>>::state_type()
+            );
+        };)+
+    };
+    ($agent:ty) => {
+        $crate::__registry::shard_add!($crate::__registry::AGENT_TYPES; $crate::__registry::AgentType::of::<$agent>());
+    };
 }
 
 /// A [`Behavior`] that is listed in [`register_states!`](crate::register_states).
@@ -67,37 +112,66 @@ pub trait Registered<A: Agent>: Behavior<A> {
     fn abilities() -> Abilities<A, Self>;
 }
 
-pub(crate) type NodeTest = fn(&Gd<Node>) -> bool;
 type Decoded = Result<Option<Box<dyn Any>>, String>;
 
 // Filled as the library loads, in the way that gdext lists its classes.
 shard_registry!(pub STATE_TYPES: &'static StateType);
 
+/// Somewhere that a state says its hooks lead.
+#[derive(Clone, Copy)]
+pub enum Lead {
+    Type(fn() -> &'static StateType),
+    Name(&'static str),
+}
+
+impl Lead {
+    pub const fn to<A: Agent, S: Registered<A>>() -> Self {
+        Self::Type(S::state_type)
+    }
+
+    /// The state that it means to `from`. `states_of` gives those of a type.
+    pub(crate) fn find(
+        self,
+        chart: &Chart,
+        from: StateId,
+        states_of: impl FnOnce(RustType) -> Vec<StateId>,
+    ) -> Result<StateId, String> {
+        match self {
+            Self::Type(kind) => kind().rust.state(chart, from, &states_of(kind().rust)),
+            Self::Name(name) => chart.find_from(from, name).map_err(|error| error.to_string()),
+        }
+        .map_err(|cause| format!("register_states! declares a way out of it, but {cause}"))
+    }
+}
+
 pub struct StateType {
-    pub(crate) id: TypeId,
-    path: fn() -> &'static str,
+    pub(crate) rust: RustType,
     pub(crate) agent_class: fn() -> ClassId,
     pub(crate) accepts: NodeTest,
-    pub(crate) is_bound: Option<NodeTest>,
-    pub(super) create: fn() -> Box<dyn Instance>,
+    /// Takes the state's node, if it has one.
+    pub(super) create: fn(Option<InstanceId>) -> Box<dyn Instance>,
     pub(crate) decode: fn(&Fields) -> Decoded,
+    pub(crate) tunables: fn() -> Option<Tunables>,
+    /// `None` if it does not say.
+    pub(crate) leads: Option<&'static [Lead]>,
     declared: fn() -> Hooks,
     /// The hooks that have turned out to be the trait's defaults.
     lacking: AtomicU16,
+    names: OnceLock<Vec<String>>,
 }
 
 impl StateType {
     pub const fn of<A: Agent, S: Registered<A>>() -> Self {
         Self {
-            id: TypeId::of::<S>(),
-            path: std::any::type_name::<S>,
+            rust: RustType::of::<S>(),
             agent_class: A::class_id,
             accepts: cast::is::<A>,
-            is_bound: A::IS_BOUND,
-            create: instance::create::<A, S>,
+            create: |node| instance::create::<A, S>(None, node),
             decode: |fields| {
                 S::abilities().serde.map(|(_, decode)| Ok(Box::new(decode(fields)?) as Box<dyn Any>)).transpose()
             },
+            tunables: || S::abilities().tuning.map(|tuning| tuning.tunables),
+            leads: None,
             declared: || {
                 let Abilities { gate, handle_input, serde, .. } = S::abilities();
                 let hooks =
@@ -105,14 +179,18 @@ impl StateType {
                 hooks.with(Hook::CanEnter, gate.is_some()).with(Hook::CanExit, gate.is_some())
             },
             lacking: AtomicU16::new(0),
+            names: OnceLock::new(),
         }
+    }
+
+    pub const fn leading_to(mut self, leads: &'static [Lead]) -> Self {
+        self.leads = Some(leads);
+        self
     }
 
     /// The type's name, without its module or its parameters.
     pub(crate) fn name(&self) -> &'static str {
-        let path = (self.path)();
-        let path = path.split('<').next().unwrap_or(path);
-        path.rsplit("::").next().unwrap_or(path)
+        self.rust.name()
     }
 
     pub(crate) fn hooks(&self) -> Hooks {
@@ -122,107 +200,58 @@ impl StateType {
     pub(super) fn forget_hook(&self, hook: Hook) {
         self.lacking.fetch_or(Hooks::default().with(hook, true).0, Ordering::Relaxed);
     }
+
+    /// False if it declares where it leads, and this is not among those.
+    pub(super) fn may_lead_to(&self, name: StateName) -> bool {
+        let is_it = |lead: &Lead| match (*lead, name) {
+            (Lead::Type(declared), StateName::Type(kind)) => declared().rust.id == kind.rust.id,
+            (Lead::Type(declared), _) => declared().name() == name.text(),
+            (Lead::Name(declared), _) => declared == name.text(),
+        };
+        self.leads.is_none_or(|leads| leads.iter().any(is_it))
+    }
 }
 
-fn all() -> impl Iterator<Item = &'static StateType> {
-    STATE_TYPES.lock().map(|types| types.clone()).unwrap_or_default().into_iter()
+/// Every registered state.
+pub(crate) fn all() -> Vec<&'static StateType> {
+    lock(&STATE_TYPES).clone()
 }
 
-/// The names that `rust_type` offers.
-pub(crate) fn names() -> Vec<&'static str> {
-    let mut names: Vec<_> = all().map(StateType::name).collect();
+/// The names that `rust_type` accepts.
+pub(crate) fn names() -> Vec<String> {
+    let all = all();
+    let name = |kind: &&StateType| {
+        let rivals = all.iter().filter(|other| (other.agent_class)() == (kind.agent_class)());
+        kind.rust.name_among(rivals.map(|other| other.rust))
+    };
+    sorted(all.iter().map(name).collect())
+}
+
+/// The names of the types that suit an agent, each long enough to mean only one of them.
+pub(crate) fn names_for(agent: &Gd<Node>) -> Vec<String> {
+    let types: Vec<_> = all().into_iter().filter(|kind| (kind.accepts)(agent)).map(|kind| kind.rust).collect();
+    sorted(types.iter().map(|rust| rust.name_among(types.iter().copied())).collect())
+}
+
+fn sorted(mut names: Vec<String>) -> Vec<String> {
     names.sort_unstable();
     names.dedup();
     names
 }
 
-/// The types of this name: one for each agent that has such a state.
+/// The types that a `rust_type` may mean. It is for the agent to decide between them.
+pub(crate) fn matching(name: &str) -> Vec<&'static StateType> {
+    let (name, mut types) = (RustType::normalised(name), all());
+    types.retain(|kind| kind.names.get_or_init(|| kind.rust.names()).contains(&name));
+    types.sort_by_key(|kind| kind.rust.path());
+    types
+}
+
+/// As [`matching`], with an error for none.
 pub(crate) fn named(name: &str) -> Result<Vec<&'static StateType>, String> {
-    let mut types: Vec<_> = all().filter(|kind| kind.name() == name).collect();
-    types.sort_by_key(|kind| (kind.path)());
-    if types.is_empty() {
-        let advice = likely_name(name, names())
+    Some(matching(name)).filter(|types| !types.is_empty()).ok_or_else(|| {
+        let advice = likely_name(name, names().iter().map(String::as_str))
             .map_or("List it in register_states!.".into(), |likely| format!("Did you mean \"{likely}\"?"));
-        return Err(format!("its rust_type \"{name}\" is no registered Rust state. {advice}"));
-    }
-    Ok(types)
+        format!("its rust_type \"{name}\" is no registered Rust state. {advice}")
+    })
 }
-
-/// How a state's fields are written.
-#[derive(Clone, Copy)]
-pub enum Encoding {
-    /// Quickly, for the same build to read.
-    Packed,
-    /// By name, for any later one.
-    Json,
-}
-
-#[derive(Clone)]
-pub enum Fields {
-    Packed(SmallVec<[u8; 32]>),
-    Json(Box<RawValue>),
-}
-
-type Codec<S> = (fn(&S, Encoding) -> Result<Fields, String>, fn(&Fields) -> Result<S, String>);
-type Consent<A, S> = fn(&S, &mut Context<A>) -> bool;
-type InputHook<A, S> = fn(&mut S, &mut Context<A>, &Gd<InputEvent>) -> Next<A>;
-
-pub struct Abilities<A: Agent, S> {
-    pub serde: Option<Codec<S>>,
-    pub gate: Option<(Consent<A, S>, Consent<A, S>)>,
-    pub handle_input: Option<InputHook<A, S>>,
-}
-
-fn encode<S: Serialize + DeserializeOwned>(value: &S, encoding: Encoding) -> Result<Fields, String> {
-    match encoding {
-        Encoding::Packed => {
-            postcard::to_extend(value, SmallVec::new()).map(Fields::Packed).map_err(|error| error.to_string())
-        }
-        Encoding::Json => {
-            let fields = serde_json::value::to_raw_value(value).map(Fields::Json).map_err(|error| error.to_string())?;
-            // JSON writes an infinite number as null, which would make the whole save fail to load.
-            decode::<S>(&fields).map(|_| fields).map_err(|error| format!("{error}. Keep its numbers finite"))
-        }
-    }
-}
-
-fn decode<S: DeserializeOwned>(fields: &Fields) -> Result<S, String> {
-    match fields {
-        Fields::Packed(bytes) => postcard::from_bytes(bytes).map_err(|error| error.to_string()),
-        Fields::Json(text) => serde_json::from_str(text.get()).map_err(|error| error.to_string()),
-    }
-}
-
-pub struct Probe<A, S>(PhantomData<fn(A, S)>);
-
-impl<A, S> Probe<A, S> {
-    pub const NEW: Self = Self(PhantomData);
-}
-
-macro_rules! optional_trait {
-    ($method:ident -> $ability:ty, $found:ident if ($($bound:tt)+) $value:expr, $missing:ident) => {
-        pub trait $found<A: Agent, S> {
-            fn $method(&self) -> Option<$ability>;
-        }
-
-        impl<A: Agent, S: $($bound)+> $found<A, S> for Probe<A, S> {
-            #[inline]
-            fn $method(&self) -> Option<$ability> {
-                Some($value)
-            }
-        }
-
-        pub trait $missing<A: Agent, S> {
-            #[inline]
-            fn $method(&self) -> Option<$ability> {
-                None
-            }
-        }
-
-        impl<A: Agent, S> $missing<A, S> for &Probe<A, S> {}
-    };
-}
-
-optional_trait!(serde -> Codec<S>, SerdeFound if (Serialize + DeserializeOwned) (encode, decode), SerdeMissing);
-optional_trait!(gate -> (Consent<A, S>, Consent<A, S>), GateFound if (Gate<A>) (S::can_enter, S::can_exit), GateMissing);
-optional_trait!(handle_input -> InputHook<A, S>, InputFound if (HandlesInput<A>) S::handle_input, InputMissing);

@@ -11,7 +11,7 @@ use super::{Agent, Context, Hook, Next};
 pub enum Lifetime {
     /// Each machine has one, which keeps its fields from one visit to the next.
     PerMachine,
-    /// It is made afresh, with `Default`, on each entry.
+    /// It is made afresh on each entry. One that has a `setup` must be `Clone`, and starts as a copy of what that left.
     PerEntry,
     /// All machines use the same one. It is in no machine's save.
     Shared,
@@ -21,13 +21,39 @@ pub enum Lifetime {
 ///
 /// List the type in [`register_states!`](crate::register_states). If it derives serde's traits, its fields are saved.
 /// A panic in a hook is reported, and the machine carries on.
+///
+/// ```
+/// use godot::prelude::*;
+/// use godot_state_machine::prelude::*;
+///
+/// #[derive(Default)]
+/// struct Blink;
+///
+/// impl Behavior<Node2D> for Blink {
+///     fn enter(&mut self, cx: &mut Context<Node2D>) {
+///         cx.agent().hide();
+///     }
+///
+///     fn physics_update(&mut self, cx: &mut Context<Node2D>, _delta: f64) -> Next<Node2D> {
+///         if cx.time_in_state() < 0.2 { Next::Stay } else { Next::Revert }
+///     }
+///
+///     fn exit(&mut self, cx: &mut Context<Node2D>) {
+///         cx.agent().show();
+///     }
+/// }
+///
+/// register_states!(Node2D: Blink);
+/// ```
 #[expect(unused_variables, reason = "the names document the defaults")]
 pub trait Behavior<A: Agent>: Default + 'static {
     /// How long its value lives.
     const LIFETIME: Lifetime = Lifetime::PerMachine;
 
     /// Runs once for each machine, before any state is entered.
-    fn setup(&mut self, cx: &mut Context<A>) {}
+    fn setup(&mut self, cx: &mut Context<A>) {
+        cx.lacks::<Self>(Hook::Setup);
+    }
 
     /// The state has become active.
     fn enter(&mut self, cx: &mut Context<A>) {}
@@ -48,12 +74,14 @@ pub trait Behavior<A: Agent>: Default + 'static {
     }
 
     /// Is asked about an event before this state's transitions. `None` passes it on, and anything else consumes it.
+    ///
+    /// `event` is its name. [`cx.event()`](Context::event) gives it as one of the game's own types, to `match` on.
     fn handle_event(&mut self, cx: &mut Context<A>, event: &str) -> Option<Next<A>> {
         cx.lacks::<Self>(Hook::HandleEvent);
         None
     }
 
-    /// Takes the fields of a save. Override it to keep fields that serde skips.
+    /// Takes the fields of a save. Override it to keep fields that serde skips. Tuned fields are kept already.
     fn restore(&mut self, saved: Self) {
         *self = saved;
     }

@@ -9,7 +9,6 @@ use super::live::lifetime_of;
 use super::object::{Custody, Draft};
 use super::{Board, Contents, StateBlackboard};
 use crate::engine::main_thread;
-use crate::engine::name::EventNames;
 
 #[derive(Clone)]
 pub(crate) enum Handle {
@@ -106,56 +105,5 @@ impl Handle {
             }
             Self::OtherThread(id) => with_draft(*id, |draft| draft.values.restore(contents, Time::ZERO)).is_some(),
         }
-    }
-}
-
-/// A blackboard, with typed values. The [`StateBlackboard`] behind it is what scripts see and what machines share.
-#[derive(Clone)]
-pub struct Blackboard(pub(crate) Option<(Gd<StateBlackboard>, Handle)>);
-
-impl From<Gd<StateBlackboard>> for Blackboard {
-    fn from(object: Gd<StateBlackboard>) -> Self {
-        let handle = Handle::of(object.instance_id());
-        Self(Some((object, handle)))
-    }
-}
-
-fn key(text: &str) -> StringName {
-    EventNames::current().map_or_else(|| text.into(), |names| names.name(text))
-}
-
-impl Blackboard {
-    fn handle(&self) -> Option<&Handle> {
-        self.0.as_ref().map(|(_, handle)| handle)
-    }
-
-    /// The value, here or in a parent, if there is one and it is a `T`.
-    pub fn get<T: FromGodot>(&self, name: &str) -> Option<T> {
-        self.handle()?.get(&key(name))?.try_to_relaxed().ok()
-    }
-
-    /// Sets a value.
-    pub fn set(&self, name: &str, value: impl ToGodot) {
-        self.set_for(name, value, 0.0);
-    }
-
-    /// Sets a value that expires after `seconds`.
-    pub fn set_for(&self, name: &str, value: impl ToGodot, seconds: f64) {
-        self.handle().inspect(|board| board.set(&key(name), &value.to_variant(), seconds));
-    }
-
-    /// Whether there is a value, here or in a parent.
-    pub fn has(&self, name: &str) -> bool {
-        self.handle().is_some_and(|board| board.get(&key(name)).is_some())
-    }
-
-    /// Erases this board's own value. False if it had none.
-    pub fn erase(&self, name: &str) -> bool {
-        self.handle().is_some_and(|board| board.erase(&key(name)))
-    }
-
-    /// The object, to assign to other machines or to connect to.
-    pub fn object(&self) -> Option<Gd<StateBlackboard>> {
-        self.0.as_ref().map(|(object, _)| object.clone())
     }
 }

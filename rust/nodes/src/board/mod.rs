@@ -8,7 +8,6 @@ pub(crate) mod plain;
 mod values;
 mod whole;
 
-pub use handle::Blackboard;
 pub(crate) use handle::Handle;
 pub(crate) use live::{Board, Owner, Watcher};
 pub use object::StateBlackboard;

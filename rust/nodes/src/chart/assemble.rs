@@ -11,7 +11,7 @@ use state_machine_core::{
 
 use super::compiled::{Compiled, Finding, Severity, StateOrigin, TransitionOrigin};
 use super::outline::{Item, Link, Outline, What};
-use crate::behavior::{PlannedState, registry};
+use crate::behavior::{PlannedState, RustType, StateTree, registry};
 
 /// A target that no chart has, which marks a transition as broken.
 const NOWHERE: &str = "/";
@@ -33,7 +33,19 @@ struct Assembly<'a> {
     by_node_name: FxHashMap<String, Vec<usize>>,
     /// For each item that is a state of the chart, its draft.
     placed: Vec<Option<usize>>,
+    /// The transitions that lead to a Rust type, each by its draft and its index there.
+    typed: Vec<(usize, usize, RustType)>,
     findings: Vec<Finding>,
+}
+
+impl StateTree for Assembly<'_> {
+    fn parent_of(&self, draft: usize) -> usize {
+        self.drafts[draft].parent
+    }
+
+    fn name_of(&self, draft: usize) -> &str {
+        &self.drafts[draft].state.name
+    }
 }
 
 pub(super) fn compile(outline: &Outline) -> Compiled {
@@ -42,12 +54,14 @@ pub(super) fn compile(outline: &Outline) -> Compiled {
         drafts: Vec::new(),
         by_node_name: FxHashMap::default(),
         placed: vec![None; outline.items.len()],
+        typed: Vec::new(),
         findings: Vec::new(),
     };
     let mut definition = assembly.lay_base();
     for (index, item) in outline.items.iter().enumerate() {
         assembly.place_state(index, item);
     }
+    assembly.link_types();
     assembly.link_initial(0, &outline.initial, None);
     for (item, property, path) in &outline.broken {
         assembly.report_broken_path(*item, property, path, "the default is used");
@@ -185,19 +199,38 @@ impl Assembly<'_> {
         let origin = StateOrigin {
             needs_no_node: true,
             rust: state.rust.into_iter().collect(),
+            constructor: state.constructor.clone(),
             item: None,
             extras: Some(state.extras.clone()),
         };
         let index = self.add(state.definition.clone(), origin, parent);
-        for (written, extras, code) in &state.transitions {
-            let origin = TransitionOrigin {
-                code: Some(Arc::clone(code)),
-                extras: Some(extras.clone()),
-                ..TransitionOrigin::default()
-            };
-            self.drafts[index].transitions.push((written.clone(), origin));
+        for (place, planned) in state.transitions.iter().enumerate() {
+            let (code, extras) = (planned.code.clone(), Some(planned.extras.clone()));
+            let origin = TransitionOrigin { code, extras, ..TransitionOrigin::default() };
+            self.drafts[index].transitions.push((planned.definition.clone(), origin));
+            self.typed.extend(planned.target.map(|rust| (index, place, rust)));
         }
         state.children.iter().for_each(|child| self.lay_planned(child, index));
+    }
+
+    /// Gives the transitions that lead to a Rust type their targets.
+    fn link_types(&mut self) {
+        let mut by_type = FxHashMap::<_, Vec<_>>::default();
+        for (index, draft) in self.drafts.iter().enumerate().take_while(|_| !self.typed.is_empty()) {
+            draft.origin.rust.iter().for_each(|kind| by_type.entry(kind.rust.id).or_default().push(index));
+        }
+        by_type.values_mut().for_each(Vec::dedup);
+        for (source, place, rust) in std::mem::take(&mut self.typed) {
+            let found = rust.nearest(self, source, by_type.get(&rust.id).map_or(&[], |states| states));
+            let target = found.map(|target| self.path_of(target)).unwrap_or_else(|cause| {
+                let from = if source == 0 { "any state".into() } else { format!("\"{}\"", self.name_of(source)) };
+                self.report(None, Severity::Error, format!("a transition from {from} has no target: {cause}"));
+                NOWHERE.into()
+            });
+            let (written, origin) = &mut self.drafts[source].transitions[place];
+            origin.is_dangling = target == NOWHERE;
+            written.targets.push(target);
+        }
     }
 
     fn place_state(&mut self, index: usize, item: &Item) {
@@ -232,8 +265,9 @@ impl Assembly<'_> {
                 extras.animation.clone_from(&own.0.animation);
             }
         }
-        if !types.is_empty() {
-            origin.rust = types;
+        let is_same = |planned: &&_| types.iter().any(|&kind| std::ptr::eq(kind, *planned));
+        if !types.is_empty() && !origin.rust.iter().any(is_same) {
+            (origin.rust, origin.constructor) = (types, None);
         }
     }
 
@@ -245,21 +279,13 @@ impl Assembly<'_> {
         child.or(only).filter(|&draft| self.drafts[draft].origin.item.is_none())
     }
 
-    fn path(&self, draft: usize) -> String {
-        if draft == 0 {
-            String::new()
-        } else {
-            format!("{}/{}", self.path(self.drafts[draft].parent), self.drafts[draft].state.name)
-        }
-    }
-
     fn follow(&self, link: &Link) -> Option<usize> {
         if let Link::Item(item) = *link { self.placed[item] } else { None }
     }
 
     fn link_initial(&mut self, draft: usize, link: &Link, item: Option<usize>) {
         match (self.follow(link), link) {
-            (Some(initial), _) => self.drafts[draft].state.initial = vec![self.path(initial)],
+            (Some(initial), _) => self.drafts[draft].state.initial = vec![self.path_of(initial)],
             (None, Link::None) => {}
             (None, Link::Broken(path)) => self.report_broken_path(item, "initial_state", path, "the default is used"),
             (None, Link::Stray(node)) if !node.lookup_validity() => {}
@@ -291,7 +317,7 @@ impl Assembly<'_> {
             );
         };
         let target = match (self.follow(&item.link), &item.link) {
-            (Some(target), _) => Some(self.path(target)),
+            (Some(target), _) => Some(self.path_of(target)),
             (None, Link::None) => Some(target_name.0.to_string()).filter(|name| !name.is_empty()),
             (None, Link::Broken(path)) => {
                 self.report_broken_path(Some(index), "target", path, "it never fires");

@@ -6,6 +6,7 @@ use state_machine_core::{Action, Chart, Place, Problem, Role, StateId, Transitio
 
 use super::{Compiled, Finding, Formula, MachineSettings, Scan, Severity, StateAnimation, animator_of};
 use crate::animation;
+use crate::behavior::registry::StateType;
 use crate::board::plain;
 use crate::engine::tree::NodeId;
 use crate::engine::{State, variant};
@@ -19,12 +20,16 @@ pub(crate) const UNCOPIED_GUARD: &str = "it is a copy of a transition with a gua
 pub(crate) const NO_ANIMATOR: &str =
     "it has an animation and no state_animator. Choose one, on the machine or the state.";
 
-/// One message for each class that Rust states need the agent to be, and that it is not.
+/// One message for each class that Rust states need the agent to be and that it is not, and for each `rust_type` that
+/// could mean several of its states.
 pub(crate) fn wrong_agent_errors(compiled: &Compiled, agent: Option<&Gd<Node>>) -> Vec<String> {
     let mut fitting = Vec::new();
     let mut messages = Vec::new();
     let origins = compiled.states.iter().filter(|origin| compiled.has_rust && !origin.rust.is_empty());
     for origin in origins {
+        if origin.rust.len() > 1 {
+            messages.extend(ambiguity(&origin.rust, agent).filter(|message| !messages.contains(message)));
+        }
         let classes = origin.rust.iter().map(|rust| (rust.agent_class)());
         if classes.clone().any(|class| fitting.contains(&class)) {
             continue;
@@ -45,6 +50,26 @@ pub(crate) fn wrong_agent_errors(compiled: &Compiled, agent: Option<&Gd<Node>>) 
     messages
 }
 
+#[cold]
+fn ambiguity(namesakes: &[&StateType], agent: Option<&Gd<Node>>) -> Option<String> {
+    let mut types: Vec<_> = namesakes.iter().filter(|it| agent.is_some_and(it.accepts)).map(|it| it.rust).collect();
+    types.dedup_by_key(|rust| rust.id);
+    (types.len() > 1).then(|| {
+        let choices = types.iter().map(|it| format!("\"{}\" for {}", it.name_among(types.iter().copied()), it.path()));
+        let choices = choices.collect::<Vec<_>>().join(", or ");
+        format!("the rust_type \"{}\" could mean several Rust states. Write {choices}.", types[0].name())
+    })
+}
+
+/// Where each Rust state says that it leads: a state, or why there is none.
+pub(crate) fn declared_leads(compiled: &Compiled, agent: Option<&Gd<Node>>) -> Vec<(StateId, Result<StateId, String>)> {
+    let of_state = |state: StateId| {
+        let leads = compiled.states[state.index()].rust_for(agent).and_then(|kind| kind.leads).unwrap_or_default();
+        leads.iter().map(move |lead| (state, lead.find(&compiled.chart, state, |it| compiled.states_of(it).to_vec())))
+    };
+    compiled.chart.states().flat_map(of_state).collect()
+}
+
 /// Every problem with a chart as this machine would run it. `keys` are those on its blackboard.
 pub(crate) fn findings(
     machine: NodeId,
@@ -60,6 +85,9 @@ pub(crate) fn findings(
     keys.extend(settings.initial_values().iter().flat_map(plain::pairs).map(|(key, _)| key));
     keys.extend(chart.data().iter().map(|(key, _)| key.as_str()).chain(assigned_keys(chart)).map(StringName::from));
     let mut problems = animation_problems(machine, scan, settings);
+    problems.extend(declared_leads(compiled, agent).into_iter().filter_map(|(state, lead)| {
+        Some(Problem { place: Place::State(state), line: chart[state].line, message: lead.err()? })
+    }));
     for (expression, formula) in chart.expressions().iter().zip(&compiled.formulas) {
         let Some(formula) = formula.as_ref().filter(|_| expression.role != Role::Log) else { continue };
         let states = scan.nodes_around(expression.state).map(|part| part.node).chain([machine]).filter_map(NodeId::get);
@@ -104,11 +132,12 @@ fn unknown_names(
     causes
 }
 
-/// In the editor a script has no instance to ask, so its declarations are read.
+/// In the editor a script has no instance to ask, so its declarations are read. Reading a value comes last,
+/// since that would borrow a Rust agent, which may be the caller.
 fn has_member(node: &Gd<Node>, name: &StringName) -> bool {
     let mut scripts = std::iter::successors(node.get_script(), |script| script.get_base_script());
-    variant::member(&node.to_variant(), name).is_some()
-        || members(node).contains(&name.to_string())
+    members(node).contains(&name.to_string())
+        || variant::member(&node.to_variant(), name).is_some()
         || scripts.any(|script| script.get_script_constant_map().contains_key(name))
 }
 

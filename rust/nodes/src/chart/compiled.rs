@@ -1,17 +1,19 @@
 //! A chart with all that the engine's side needs beside it, worked out once for every machine that runs it.
 
+use std::any::TypeId;
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use state_machine_core::{
     Chart, Expression, Place, Problem, Role, StateExtras, StateId, TransitionExtras, TransitionId, limits,
 };
 
 use super::file::ChartFile;
 use crate::behavior::registry::StateType;
-use crate::behavior::{StateName, TransitionCode};
+use crate::behavior::{Constructor, Handler, RustType, StateName, TransitionCode};
 use crate::engine::call::identity;
 use crate::engine::name::NameMap;
 use crate::expression::Program;
@@ -46,8 +48,23 @@ pub(crate) struct StateOrigin {
     pub(crate) needs_no_node: bool,
     /// Its Rust type. Types for different agents may share a name, and then the agent decides.
     pub(crate) rust: Vec<&'static StateType>,
+    pub(crate) constructor: Option<Constructor>,
     /// Until the chart takes them.
     pub(super) extras: Option<StateExtras>,
+}
+
+impl StateOrigin {
+    /// Its Rust type for this agent, or failing that, the only one that it can mean.
+    pub(crate) fn rust_for(&self, agent: Option<&Gd<Node>>) -> Option<&'static StateType> {
+        let only = self.rust.first().filter(|_| self.rust.len() == 1);
+        only.or_else(|| self.rust.iter().find(|kind| agent.is_some_and(kind.accepts))).copied()
+    }
+
+    /// Whether it would make the Rust value that a handler of an earlier chart has, and so can take that over.
+    pub(crate) fn keeps_value_of(&self, handler: &Handler, earlier: &Compiled) -> bool {
+        handler.rust_type().is_some_and(|kind| self.rust.iter().any(|&it| std::ptr::eq(it, kind)))
+            && self.constructor == earlier.states[handler.state().index()].constructor
+    }
 }
 
 #[derive(Default)]
@@ -98,7 +115,7 @@ pub(crate) struct Compiled {
     automatic: Vec<Box<[TransitionId]>>,
     labels: Vec<OnceCell<(StringName, Variant)>>,
     by_name: RefCell<FxHashMap<(StateId, usize), (StringName, StateId)>>,
-    by_type: FxHashMap<*const StateType, Option<StateId>>,
+    by_type: FxHashMap<TypeId, SmallVec<[StateId; 4]>>,
 }
 
 impl Compiled {
@@ -125,10 +142,11 @@ impl Compiled {
             }
             formulas.push(formula.ok());
         }
-        let mut by_type = FxHashMap::default();
+        let mut by_type = FxHashMap::<_, SmallVec<_>>::default();
         for (state, origin) in chart.states().zip(&states) {
             for &rust in &origin.rust {
-                by_type.entry(std::ptr::from_ref(rust)).and_modify(|only| *only = None).or_insert(Some(state));
+                let states = by_type.entry(rust.rust.id).or_default();
+                states.extend((states.last() != Some(&state)).then_some(state));
             }
         }
         let automatic_of = |state| {
@@ -227,15 +245,21 @@ impl Compiled {
         self.formulas[self.chart[id].guard?.index()].as_ref()
     }
 
-    /// What `name` means to `from`. A Rust type is the state that runs it, or where several do, the nearest namesake.
+    /// The states that have a Rust type.
+    #[inline]
+    pub(crate) fn states_of(&self, rust: RustType) -> &[StateId] {
+        self.by_type.get(&rust.id).map_or(&[], |states| states)
+    }
+
+    /// What `name` means to `from`.
     #[inline]
     pub(crate) fn lookup(&self, from: StateId, name: StateName) -> Option<StateId> {
         match name {
             StateName::Text(name) => self.chart.lookup(from, name),
-            StateName::Type(rust) => {
-                let only = self.by_type.get(&std::ptr::from_ref(rust)).copied().flatten();
-                only.or_else(|| self.chart.lookup(from, rust.name()))
-            }
+            StateName::Type(kind) => match self.states_of(kind.rust) {
+                &[only] => Some(only),
+                states => kind.rust.state(&self.chart, from, states).ok(),
+            },
             StateName::Interned(name) => {
                 let known = self.by_name.borrow().get(&(from, identity(name))).map(|&(_, state)| state);
                 known.or_else(|| {

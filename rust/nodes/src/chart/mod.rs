@@ -11,7 +11,9 @@ mod settings;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-pub(crate) use check::{NO_ANIMATOR, UNCOPIED_GUARD, findings, lints, unknown_name, wrong_agent_errors};
+pub(crate) use check::{
+    NO_ANIMATOR, UNCOPIED_GUARD, declared_leads, findings, lints, unknown_name, wrong_agent_errors,
+};
 pub(crate) use compiled::{Builtin, Compiled, Finding, Formula, Severity, StateAnimation};
 use godot::prelude::*;
 use outline::Outline;

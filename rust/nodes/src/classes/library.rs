@@ -3,8 +3,9 @@
 use godot::classes::EditorScript;
 use godot::prelude::*;
 
+use super::tuned_fields::{self, FieldNames};
 use crate::editor;
-use crate::engine::{State, StateMachine, StateTransition, call, is_editor, main_thread, node, signals};
+use crate::engine::{State, StateMachine, StateTransition, call, is_editor, main_thread, node, properties, signals};
 use crate::machine::Machines;
 
 /// gdext makes a singleton when the classes are registered and frees it when they go, so a game's own entry point
@@ -14,21 +15,26 @@ use crate::machine::Machines;
 struct Library {
     base: Base<Object>,
     _classes: [node::Registration; 3],
+    _tuned: FieldNames,
 }
 
 #[godot_api]
 impl IObject for Library {
     fn init(base: Base<Object>) -> Self {
         main_thread::open();
-        let classes =
-            [node::register::<StateMachine>(), node::register::<State>(), node::register::<StateTransition>()];
+        let tuned = tuned_fields::any().then(properties::callbacks::<State>);
+        let classes = [
+            node::register::<StateMachine>(None),
+            node::register::<State>(tuned),
+            node::register::<StateTransition>(None),
+        ];
         signals::register();
         super::blackboard::register();
         super::machine_methods::register();
         super::state::register();
         super::transition::register();
         Machines::set_observer(&editor::debugger::Attacher);
-        Self { base, _classes: classes }
+        Self { base, _classes: classes, _tuned: FieldNames::register() }
     }
 }
 
@@ -47,7 +53,7 @@ struct Help {
 
 fn load_help() {
     if is_editor() {
-        editor::help::pages().iter().for_each(|page| call::load_help(page));
+        editor::help::pages().iter().chain(&tuned_fields::help_pages()).for_each(|page| call::load_help(page));
     }
 }
 

@@ -81,7 +81,7 @@ fn register_queries() {
             Machines::all().iter().filter(|it| it.is_launched()).filter_map(|it| cast::node(it.id())).collect()
         }
         fn get_rust_types(_class) -> PackedStringArray {
-            registry::names().into_iter().map(GString::from).collect()
+            registry::names().iter().map(GString::from).collect()
         }
     }
     methods! { StateMachine:

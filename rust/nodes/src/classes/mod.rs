@@ -6,6 +6,7 @@ mod machine;
 mod machine_methods;
 mod state;
 mod transition;
+mod tuned_fields;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;

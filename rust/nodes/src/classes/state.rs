@@ -6,9 +6,9 @@ use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 use state_machine_core::{EntryReason, Kind, Outcome, Request, Travel};
 
-use super::edit_part;
+use super::{edit_part, tuned_fields};
 use crate::behavior::StateName::Interned;
-use crate::behavior::{Part, Payload, registry};
+use crate::behavior::{Part, Payload, registry, tuning};
 use crate::board::StateBlackboard;
 use crate::chart::{PartSettings, Reference, StateSettings};
 use crate::editor;
@@ -76,6 +76,7 @@ impl NodeClass for State {
 
     fn freed(this: InstanceId) {
         StateSettings::table().remove(this);
+        tuning::forget(this);
     }
 }
 
@@ -186,7 +187,7 @@ fn register_properties() {
             GString::from(&StateSettings::of(this).rust_type)
         }
         fn set_rust_type(this, name: GString) {
-            edit(this, |settings| settings.rust_type = name.into());
+            tuned_fields::watching(this, || edit(this, |settings| settings.rust_type = name.into()));
         }
         fn get_state_animation(this) -> StringName {
             StateSettings::of(this).extras.map(|extras| extras.animation.as_str().into()).unwrap_or_default()

@@ -1,7 +1,7 @@
 //! A chart as the plain data that the plugin draws.
 //!
 //! `states` is in document order, the machine first, and the other fields refer to a state by its index there. A
-//! transition with a `call` stands for a line of a script.
+//! transition with a `call` stands for a line of a script, or for a way out that a Rust state declares.
 
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -10,7 +10,8 @@ use state_machine_core::{Action, Chart, ExprId, Place, StateId, TransitionId};
 use super::review::stray_callbacks;
 use super::sentence;
 use super::survey::{Call, Survey};
-use crate::chart::{Finding, Severity};
+use crate::chart::{Finding, Severity, declared_leads};
+use crate::machine::agent_of;
 
 /// The metadata in which the plugin keeps a dragged box's place.
 const PIN: &str = "_state_graph_position";
@@ -48,9 +49,15 @@ pub(super) fn describe(survey: &Survey, findings: &[Finding]) -> VarDictionary {
         let is_idle = call.from == to && call.jump.method == "change_state";
         (!is_idle && drawn.insert((call.from, to, call.jump.method))).then(|| scripted(&call, to))
     });
+    let mut leads = declared_leads(compiled, agent_of(survey.machine.instance_id()).as_ref());
+    let mut listed = FxHashSet::default();
+    leads.retain(|lead| listed.insert(lead.clone()));
+    let leads = leads.into_iter().filter_map(|(from, to)| {
+        Some(from_code(from, to.ok()?, "change_state", ("", 0), "Declared in Rust, by register_states!".into()))
+    });
     vdict! {
         "states" => &states.collect::<Array<_>>(),
-        "transitions" => &written.chain(calls).collect::<Array<_>>(),
+        "transitions" => &written.chain(calls).chain(leads).collect::<Array<_>>(),
         "events" => &texts(survey.events()),
         "file" => compiled.file.as_ref().map_or("", |file| file.path.as_str()),
     }
@@ -100,7 +107,7 @@ fn state(survey: &Survey, id: StateId) -> VarDictionary {
 /// The lines under a state's name.
 fn notes(survey: &Survey, id: StateId) -> Vec<String> {
     let (chart, state) = (survey.chart(), &survey.chart()[id]);
-    let rust = survey.scan.compiled.states[id.index()].rust.first().map(|rust| rust.name().to_owned());
+    let rust = survey.scan.compiled.states[id.index()].rust.first().map(|kind| kind.rust.short_name());
     let machines = survey.scan.machines_under(id).iter();
     let machines = machines.filter_map(|&id| Gd::<Node>::try_from_instance_id(id).ok());
     let animation = survey.scan.compiled.animation(id);
@@ -165,8 +172,13 @@ fn transition(survey: &Survey, id: TransitionId) -> VarDictionary {
 
 fn scripted(call: &Call, to: StateId) -> VarDictionary {
     let file = call.script.rsplit('/').next().unwrap_or_default();
+    let code = format!("{file}:{}  {}", call.jump.line, call.jump.code);
+    from_code(call.from, to, call.jump.method, (call.script, call.jump.line), code)
+}
+
+fn from_code(from: StateId, to: StateId, method: &str, (script, line): (&str, u32), code: String) -> VarDictionary {
     let entry = vdict! {
-        "source" => call.from.0,
+        "source" => from.0,
         "targets" => &indices(&[to]),
         "events" => &PackedStringArray::new(),
         "guard" => "",
@@ -175,10 +187,10 @@ fn scripted(call: &Call, to: StateId) -> VarDictionary {
         "settings" => &PackedStringArray::new(),
         "actions" => &PackedStringArray::new(),
         "node" => 0,
-        "call" => call.jump.method,
-        "script" => call.script,
-        "line" => call.jump.line,
-        "code" => format!("{file}:{}  {}", call.jump.line, call.jump.code),
+        "call" => method,
+        "script" => script,
+        "line" => line,
+        "code" => code,
     };
     with_problems(entry, &Problems::default())
 }

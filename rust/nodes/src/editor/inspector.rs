@@ -1,4 +1,4 @@
-//! Fitting the inspector to a node: only the properties that apply, and a drop-down of known events.
+//! Fitting the inspector to a node: only the properties that apply, and drop-downs of what fits.
 
 use std::sync::Mutex;
 
@@ -12,7 +12,7 @@ use super::{is_editing, machine_of};
 use crate::animation;
 use crate::behavior::registry;
 use crate::engine::{State, StateMachine, StateTransition};
-use crate::machine::settings_of;
+use crate::machine::{agent_of, settings_of};
 
 static EVENTS: Memo<String> = Memo::new();
 /// What was hidden when the inspector last listed its node's properties.
@@ -48,8 +48,9 @@ pub(crate) fn shape_property(node: &Gd<Node>, property: &mut PropertyInfo) {
             PropertyHint::TYPE_STRING,
             format!("{}/{}:", VariantType::STRING.ord(), PropertyHint::ENUM_SUGGESTION.ord()),
         ),
-        "state_animation" => {
-            let hint_string = GString::from(&hint_list(known_animations(node)));
+        "state_animation" | "rust_type" => {
+            let names = if name == "rust_type" { known_rust_types(node) } else { known_animations(node) };
+            let hint_string = GString::from(&hint_list(names));
             return property.hint_info = PropertyHintInfo { hint: PropertyHint::ENUM_SUGGESTION, hint_string };
         }
         _ => return,
@@ -89,6 +90,14 @@ fn known_animations(state: &Gd<Node>) -> Vec<String> {
     nearest_animator(state).and_then(animation::animator).map(|animator| animator.names()).unwrap_or_default()
 }
 
+/// Those that suit the agent. A machine or a part that is saved as a scene of its own has none yet.
+fn known_rust_types(state: &Gd<Node>) -> Vec<String> {
+    let root = EditorInterface::singleton().get_edited_scene_root();
+    let agent = machine_of(state).and_then(|machine| agent_of(machine.instance_id()));
+    let agent = agent.filter(|agent| root.is_none_or(|root| !agent.is_ancestor_of(&root)));
+    agent.as_ref().map_or_else(registry::names, registry::names_for)
+}
+
 fn hint_list(names: impl IntoIterator<Item = String>) -> String {
     // These would be read as the hint's own punctuation.
     names.into_iter().filter(|name| !name.contains([',', ':'])).collect::<Vec<_>>().join(",")
@@ -111,7 +120,7 @@ fn hidden_properties(node: &Gd<Node>) -> Vec<&'static str> {
             ("state_kind", has_file),
             ("initial_state", !(is_history || (kind == State::KIND_NORMAL && has_states))),
             ("deferred_events", is_history),
-            ("rust_type", is_history || registry::names().is_empty()),
+            ("rust_type", is_history || known_rust_types(node).is_empty()),
         ]
     } else if node.is_dynamic_class_of::<StateTransition>() {
         vec![("reenter", !node.get("target").booleanize())]

@@ -120,6 +120,13 @@ pub(crate) fn is_bound<T: GodotClass + Bounds<Declarer = bounds::DeclUser>>(obje
     }
 }
 
+/// It can be asked before `ClassDB` can.
+pub(super) fn class_exists(name: &str) -> bool {
+    let name = StringName::from(name);
+    // SAFETY: the name outlives the call, and the result is never followed.
+    unsafe { !interface_fn!(classdb_get_class_tag)(name.string_sys()).is_null() }
+}
+
 /// Gives the editor a page for F1, as class XML.
 pub(crate) fn load_help(xml: &str) {
     // SAFETY: the engine copies exactly these bytes. The caller is in the editor, which has this function.

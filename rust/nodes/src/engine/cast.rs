@@ -30,12 +30,8 @@ pub(super) fn pointer_if<T: Inherits<Node>>(id: InstanceId) -> Option<sys::GDExt
         return Gd::<T>::try_from_instance_id(id).ok().map(|node| node.obj_sys());
     };
     let object = pointer(id)?;
-    // SAFETY: the object is alive, and for one that is, the engine always writes the name.
-    let class = unsafe {
-        StringName::new_with_uninit(|name| {
-            interface_fn!(object_get_class_name)(object, sys::get_library(), name.cast());
-        })
-    };
+    // SAFETY: the object is alive.
+    let class = unsafe { class_name(object) };
     let key = (identity(&class), TypeId::of::<T>());
     let known = cache.0.borrow().get(&key).map(|&(_, is_match)| is_match);
     let is_match = known.unwrap_or_else(|| {
@@ -44,6 +40,24 @@ pub(super) fn pointer_if<T: Inherits<Node>>(id: InstanceId) -> Option<sys::GDExt
         is_match
     });
     is_match.then_some(object)
+}
+
+/// The name of an object's class, unless it has been freed.
+pub(crate) fn class_of(id: InstanceId) -> Option<StringName> {
+    // SAFETY: the object is alive.
+    pointer(id).map(|object| unsafe { class_name(object) })
+}
+
+/// # Safety
+/// The object is alive.
+#[inline]
+unsafe fn class_name(object: sys::GDExtensionObjectPtr) -> StringName {
+    // SAFETY: for a live object, the engine always writes the name.
+    unsafe {
+        StringName::new_with_uninit(|name| {
+            interface_fn!(object_get_class_name)(object, sys::get_library(), name.cast());
+        })
+    }
 }
 
 pub(crate) fn is<T: Inherits<Node>>(object: &Gd<Node>) -> bool {

@@ -94,3 +94,8 @@ macro_rules! when_registered {
         };
     };
 }
+
+/// An argument in any of the forms that gdext's own setters take.
+pub(crate) fn argument<T: ToGodot>(value: impl godot::meta::AsArg<T>) -> Variant {
+    value.into_arg().cow_as_ref().to_variant()
+}

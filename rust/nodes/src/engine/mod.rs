@@ -6,6 +6,7 @@ pub(crate) mod main_thread;
 #[macro_use]
 pub(crate) mod members;
 
+pub mod addon;
 #[allow(unsafe_code)]
 pub(crate) mod call;
 #[allow(unsafe_code)]
@@ -13,12 +14,16 @@ pub(crate) mod cast;
 #[allow(unsafe_code)]
 pub(crate) mod class;
 pub(crate) mod coroutine;
+#[allow(unsafe_code)]
+pub(crate) mod loan;
 pub(crate) mod name;
 #[allow(unsafe_code)]
 pub(crate) mod node;
 #[allow(unsafe_code)]
 pub(crate) mod node_table;
 pub(crate) mod object_result;
+#[allow(unsafe_code)]
+pub(crate) mod properties;
 pub(crate) mod report;
 pub(crate) mod signals;
 #[allow(unsafe_code)]
@@ -33,6 +38,12 @@ use godot::obj::Singleton;
 pub use godot::sys::shard_add;
 pub(crate) use godot::sys::shard_registry;
 pub use node::{State, StateMachine, StateTransition};
+
+/// False in a plain `cargo test`, where nothing of Godot's may be used.
+#[inline]
+pub(crate) fn is_present() -> bool {
+    godot::sys::is_godot_initialized()
+}
 
 /// Whether this process is the editor, where no machine runs.
 pub(crate) fn is_editor() -> bool {

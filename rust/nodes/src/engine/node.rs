@@ -20,6 +20,7 @@ use godot_core::meta::ParamTuple;
 use super::call::identity;
 use super::cast;
 use super::class::Receiver;
+use super::properties::Callbacks;
 use super::tree::NodeId;
 
 /// What the engine asks of a node class.
@@ -110,14 +111,14 @@ impl Drop for Registration {
     }
 }
 
-pub(crate) fn register<C: NodeClass>() -> Registration {
+pub(crate) fn register<C: NodeClass>(properties: Option<Callbacks>) -> Registration {
     let [class, base] = [C::class_id(), Node::class_id()].map(|class| class.to_string_name());
     let names = Arc::new([class, base, "_get_configuration_warnings".into()]);
     let [class, base, _] = names.each_ref().map(StringName::string_sys);
     // SAFETY: all zeros is "no callback" or "false" in each field, and the engine copies the struct. Each callback
     // takes the instance to be the object itself, which is what `create` and `recreate` make it.
     unsafe {
-        let info = sys::GDExtensionClassCreationInfo4 {
+        let mut info = sys::GDExtensionClassCreationInfo4 {
             is_exposed: 1,
             class_userdata: Arc::as_ptr(&names).cast_mut().cast(),
             create_instance_func: Some(create),
@@ -128,6 +129,7 @@ pub(crate) fn register<C: NodeClass>() -> Registration {
             validate_property_func: Some(validate_property::<C>),
             ..std::mem::zeroed()
         };
+        properties.inspect(|callbacks| callbacks.0(&mut info));
         interface_fn!(classdb_register_extension_class4)(sys::get_library(), class, base, &raw const info);
     }
     Registration(names)
@@ -146,8 +148,8 @@ pub(crate) fn register_signal<C: NodeClass, P: ParamTuple>(name: &str, parameter
 }
 
 /// gdext's hook has printed any panic, which must not unwind into the engine.
-fn contain(code: impl FnOnce()) {
-    std::panic::catch_unwind(AssertUnwindSafe(code)).ok();
+pub(super) fn contain<R: Default>(code: impl FnOnce() -> R) -> R {
+    std::panic::catch_unwind(AssertUnwindSafe(code)).unwrap_or_default()
 }
 
 unsafe extern "C" fn create(names: *mut c_void, notify: sys::GDExtensionBool) -> sys::GDExtensionObjectPtr {

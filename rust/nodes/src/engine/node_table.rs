@@ -34,7 +34,10 @@ pub(crate) struct NodeField<T>(pub(crate) T);
 unsafe impl Send for NodeField<Callable> {}
 // SAFETY: the engine counts references to a Dictionary atomically, and its contents move between threads with its node.
 unsafe impl Send for NodeField<AnyDictionary> {}
+// SAFETY: as for a Dictionary, which can hold any Variant.
+unsafe impl Send for NodeField<Variant> {}
 // SAFETY: the engine counts references to an object atomically, and gdext's binds lock across threads.
+// Without the `threads` feature, gdext refuses any use of it on another thread.
 unsafe impl<T: GodotClass + Bounds<Memory = bounds::MemRefCounted>> Send for NodeField<Gd<T>> {}
 
 impl<T> Deref for NodeField<T> {

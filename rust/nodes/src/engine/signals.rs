@@ -11,7 +11,7 @@ use super::{State, StateMachine, StateTransition};
 macro_rules! signals {
     ($($class:ident as $collection:ident { $($(#[$doc:meta])* $signal:ident($($parameter:ident: $type:ty),*);)* })*) => {
         $(
-            /// What `signals()` gives.
+            #[doc = concat!("The signals of a [`", stringify!($class), "`], as its `signals()` gives them.")]
             pub struct $collection<'c, C: WithSignals>(Option<C::__SignalObj<'c>>);
 
             impl<'c, C: WithSignals> $collection<'c, C> {$(

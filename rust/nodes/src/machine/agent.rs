@@ -5,11 +5,12 @@ use std::cell::Cell;
 use godot::prelude::*;
 
 use super::{MachineHost, Runtime, agent_of};
-use crate::behavior::registry::NodeTest;
-use crate::chart::wrong_agent_errors;
+use crate::behavior::{NodeTest, bind_test_for};
+use crate::chart::{Formula, wrong_agent_errors};
 use crate::engine::call::{address, prefetch};
 use crate::engine::tree::NodeId;
-use crate::engine::{State, variant};
+use crate::engine::{State, loan, report, variant};
+use crate::expression::is_global;
 
 #[derive(Clone, Copy, Default)]
 enum Link {
@@ -25,14 +26,8 @@ enum Link {
 #[derive(Default)]
 pub(super) struct AgentLink(Cell<Link>);
 
-/// Whether hooks can borrow the agent.
-#[derive(Default)]
-pub(super) struct AgentBorrow {
-    /// Says whether the agent is bound, if it is a Rust class that Rust states will bind.
-    is_bound: Cell<Option<NodeTest>>,
-    /// The agent has handed over its borrow, so hooks can bind it.
-    is_lent: Cell<bool>,
-}
+/// Says whether the agent is bound, if it is a Rust class.
+pub(super) type AgentBorrow = Cell<Option<NodeTest>>;
 
 impl AgentLink {
     #[inline]
@@ -92,25 +87,16 @@ impl Runtime {
         chosen.map_or_else(|| default_agent(self.node), NodeId::get)
     }
 
-    /// Whether a Rust state would fail to borrow the agent.
+    /// Whether a hook would fail to borrow the agent.
     #[inline]
     pub(super) fn is_agent_borrowed(&self) -> bool {
-        let is_bound = self.agent_borrow.is_bound.get().filter(|_| !self.agent_borrow.is_lent.get());
-        is_bound.is_some_and(|is_bound| self.agent.known().and_then(NodeId::get).as_ref().is_some_and(is_bound))
+        self.agent_borrow.get().is_some_and(|is_bound| self.is_agent_taken(is_bound))
     }
 
-    /// Lets hooks run for the length of `calls`, during which the agent has made its borrow available to them.
-    pub(crate) fn with_agent_lent<R>(&self, calls: impl FnOnce() -> R) -> R {
-        struct Restore<'a>(&'a Cell<bool>, bool);
-
-        impl Drop for Restore<'_> {
-            fn drop(&mut self) {
-                self.0.set(self.1);
-            }
-        }
-
-        let _restore = Restore(&self.agent_borrow.is_lent, self.agent_borrow.is_lent.replace(true));
-        calls()
+    #[inline(never)]
+    fn is_agent_taken(&self, is_bound: NodeTest) -> bool {
+        let agent = self.agent.known().and_then(NodeId::get);
+        agent.is_some_and(|agent| is_bound(&agent) && !loan::is_free(agent.instance_id_unchecked()))
     }
 }
 
@@ -125,8 +111,29 @@ impl MachineHost<'_> {
             Some(agent) if runtime.node.ancestors().any(|node| node == agent) && suits() => Link::Ancestor(agent),
             Some(agent) => Link::Other(agent),
         });
-        let types = compiled.states.iter().take_while(|_| compiled.has_rust).flat_map(|origin| &origin.rust);
-        let mut bound = types.filter(|rust| rust.is_bound.is_some() && agent.as_ref().is_some_and(rust.accepts));
-        runtime.agent_borrow.is_bound.set(bound.next().and_then(|rust| rust.is_bound));
+        runtime.agent_borrow.set(agent.as_ref().and_then(bind_test_for));
+    }
+
+    /// A question can't wait for a borrowed agent as a request does. This logs and returns why `method` has no answer,
+    /// if that takes a gate, or a guard for `event`, that may need the agent.
+    pub(crate) fn refuses_question(&self, method: &str, event: Option<&str>) -> Option<String> {
+        let (core, chart) = (self.core(), self.core().chart());
+        let may_need_agent = |formula: &Formula| {
+            let is_elsewhere = |name| is_global(name) || self.board_in_use().is_some_and(|board| board.has(name));
+            let mut names = formula.program.names().iter().zip(&formula.builtins);
+            !formula.program.calls().is_empty() || names.any(|(name, builtin)| builtin.is_none() && !is_elsewhere(name))
+        };
+        let is_guarded = |event| {
+            let mut heard =
+                chart.transitions().filter(|&id| core.is_active(chart[id].source) && chart.listens(id, event));
+            heard.any(|id| self.scan().has_coded_guard(id) || self.compiled().deciding_formulas(id).any(may_need_agent))
+        };
+        let is_refused =
+            self.runtime.is_agent_borrowed() && (self.chart.hooks.get().has_gate() || event.is_some_and(is_guarded));
+        let message = is_refused.then(|| {
+            let cause = format!("{method}() can't ask guards and gates while the Rust agent is borrowed");
+            format!("{cause}. Call it through `self.state_machine()`, or inside `lend`.")
+        });
+        message.inspect(|message| report::error(self.runtime.id(), message))
     }
 }

@@ -7,7 +7,8 @@ use state_machine_core::Time;
 
 use super::life::{Presence, Startup};
 use super::{MachineHost, Runtime};
-use crate::board::{Blackboard, Board, Handle, Owner, StateBlackboard, Watcher};
+use crate::behavior::Blackboard;
+use crate::board::{Board, Handle, Owner, StateBlackboard, Watcher};
 use crate::chart::BoardSetting;
 
 impl Runtime {
@@ -23,7 +24,7 @@ impl Runtime {
     }
 
     pub(crate) fn blackboard(self: &Rc<Self>) -> Blackboard {
-        Blackboard(self.board_object().zip(self.board().map(Handle::MainThread)))
+        Blackboard::new(self.board_object().zip(self.board().map(Handle::MainThread)))
     }
 
     #[cold]

@@ -138,8 +138,7 @@ impl MachineHost<'_> {
         for (handler, new) in
             self.chart.handlers.iter().zip(&states).filter_map(|(handler, new)| Some((handler, (*new)?)))
         {
-            let types = &chart.scan.compiled.states[new.index()].rust;
-            if handler.rust_type().is_some_and(|kind| types.iter().any(|&it| std::ptr::eq(it, kind))) {
+            if chart.scan.compiled.states[new.index()].keeps_value_of(handler, &old.compiled) {
                 chart.handlers[new.index()].inherit_rust(handler);
             }
         }

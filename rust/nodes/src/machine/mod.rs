@@ -23,6 +23,7 @@ mod presses;
 mod registry;
 mod requests;
 mod runtime;
+mod rust_states;
 mod saving;
 mod scoped;
 mod set_up;
@@ -36,6 +37,7 @@ pub(crate) use host::MachineHost;
 pub(crate) use notifications::{machine_notified, state_notified, transition_notified};
 pub(crate) use registry::{Machines, Observer};
 pub(crate) use runtime::{Runtime, enter, enter_as_state, read, read_state};
+pub(crate) use rust_states::retune;
 pub(crate) use saving::{load_state, restore, save_state, snapshot};
 pub(crate) use scoped::{Reaction, wait_in_state};
 pub(crate) use settings::{

@@ -1,15 +1,22 @@
 //! The machine, as its states' code reaches it.
 
+use std::any::Any;
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
 use godot::prelude::*;
 use smol_str::SmolStr;
-use state_machine_core::{Event, Request, StateId};
+use state_machine_core::{Request, StateId, limits};
 
 use super::guards::Failure;
 use super::{MachineHost, Reaction};
-use crate::behavior::{Core, Hook, Move, Payload, Port, ScriptHooks, StateName};
-use crate::board::Blackboard;
+use crate::behavior::{
+    AnyCore, Ask, Blackboard, Core, Data, EnginePort, Hook, Message, Move, Port, RustType, ScriptHooks, StateName,
+};
+use crate::engine::main_thread::lock;
+use crate::engine::report;
 
-impl Port for MachineHost<'_> {
+impl EnginePort for MachineHost<'_> {
     #[inline]
     fn core(&self) -> &Core {
         &self.chart.core
@@ -19,17 +26,9 @@ impl Port for MachineHost<'_> {
         self.runtime.id()
     }
 
-    fn agent_id(&self) -> Option<InstanceId> {
-        self.runtime.agent_id()
-    }
-
     #[inline]
     fn has_agent(&self) -> bool {
         self.runtime.agent.is_certain() || self.runtime.agent().is_some()
-    }
-
-    fn blackboard(&self) -> Blackboard {
-        self.runtime.blackboard()
     }
 
     #[inline]
@@ -37,24 +36,68 @@ impl Port for MachineHost<'_> {
         &self.runtime.shared.scripts
     }
 
-    fn is_in(&self, from: StateId, name: StateName) -> bool {
-        self.is_in_state(from, name)
+    fn should_report_hook(&self, state: StateId, hook: Hook) -> bool {
+        self.should_report(Failure::Hook(state, hook))
+    }
+}
+
+impl Port for MachineHost<'_> {
+    fn any_core(&self) -> AnyCore<'_> {
+        AnyCore::Engine(&self.chart.core)
     }
 
-    fn go(&self, from: StateId, how: Move, name: StateName, data: Option<Payload>) {
+    fn machine_node(&self) -> Option<InstanceId> {
+        Some(self.runtime.id())
+    }
+
+    fn node_of(&self, state: StateId) -> Option<InstanceId> {
+        self.handler(state).node()
+    }
+
+    fn agent_id(&self) -> Option<InstanceId> {
+        self.runtime.agent_id()
+    }
+
+    fn test_agent(&self) -> Option<&dyn Any> {
+        None
+    }
+
+    fn blackboard(&self) -> Blackboard {
+        self.runtime.blackboard()
+    }
+
+    fn is_in(&self, from: StateId, name: &str) -> bool {
+        self.is_in_state(from, StateName::Text(name))
+    }
+
+    fn is_in_type(&self, from: StateId, rust: RustType) -> bool {
+        MachineHost::is_in_type(self, from, rust)
+    }
+
+    fn with_value(&self, from: StateId, rust: RustType, access: &mut dyn FnMut(&mut dyn Any)) {
+        self.runtime.enter(|host| MachineHost::with_value(host, from, rust, access));
+    }
+
+    fn go(&self, from: StateId, how: Move, name: StateName, data: Option<Data>) {
+        let data = data.map(Data::into_payload);
         self.runtime.enter(|host| match how {
             Move::Travel(travel) => host.travel(from, travel, name, data),
             Move::Force => host.force(from, name, data),
         });
     }
 
-    fn submit(&self, from: StateId, request: Request<Payload>) {
-        self.runtime.enter(|host| MachineHost::submit(host, from, request));
+    fn ask(&self, from: StateId, ask: Ask) {
+        let request = ask.into_request(self.core().chart(), from, Data::into_payload);
+        self.runtime.enter(|host| host.submit(from, request));
     }
 
-    fn send_later(&self, owner: StateId, seconds: f64, event: Event<Payload>) {
+    fn post_event(&self, event: Message) {
+        self.runtime.enter(|host| host.submit(StateId::ROOT, Request::Send(event.into_event())));
+    }
+
+    fn send_later(&self, owner: StateId, seconds: f64, event: Message) {
         if let Some(delay) = self.runtime.span("wait_in_state", seconds) {
-            self.runtime.enter(|host| host.schedule(owner, delay, event.into()));
+            self.runtime.enter(|host| host.schedule(owner, delay, event.into_event().into()));
         }
     }
 
@@ -75,12 +118,20 @@ impl Port for MachineHost<'_> {
         self.runtime.defer(|host| host.handler(state).forget_rust_hook(hook));
     }
 
-    fn should_report_hook(&self, state: StateId, hook: Hook) -> bool {
-        self.should_report(Failure::Hook(state, hook))
-    }
-
     fn hold_other_machines(&self, code: &mut dyn FnMut()) {
         let _held = self.runtime.shared.calls.hold();
         code();
+    }
+
+    fn report(&self, message: String) {
+        report::error(self.runtime.id(), message);
+    }
+
+    fn report_type_once(&self, message: String) {
+        static REPORTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        let is_new = |reported: &mut BTreeSet<_>| reported.len() < limits::PROBLEMS && reported.insert(message.clone());
+        if is_new(&mut lock(&REPORTED)) {
+            self.report(message);
+        }
     }
 }

@@ -45,6 +45,9 @@ impl MachineHost<'_> {
     /// Asks the states that a change would leave and enter, and changes nothing.
     pub(crate) fn can_change_to(&mut self, name: StateName) -> bool {
         self.check_authority();
+        if self.refuses_question("can_change_state_to", None).is_some() {
+            return false;
+        }
         self.find(StateId::ROOT, name).is_some_and(|state| self.core().can_change(self, state))
     }
 
@@ -91,10 +94,10 @@ impl MachineHost<'_> {
     /// While the chart is outdated, a name can only be resolved when its request runs.
     #[inline]
     fn target(&self, from: StateId, name: StateName) -> Option<Target> {
-        if self.runtime.is_outdated() {
-            Some(name.text().as_str().into())
-        } else {
-            self.find(from, name).map(Target::Id)
+        match name {
+            _ if !self.runtime.is_outdated() => self.find(from, name).map(Target::Id),
+            StateName::Type(kind) => self.future_target(from, kind.rust),
+            _ => Some(name.text().as_str().into()),
         }
     }
 }
@@ -113,6 +116,9 @@ impl MachineHost<'_> {
 
     #[cold]
     fn report_name(&self, from: StateId, name: StateName) {
+        if let StateName::Type(kind) = name {
+            return self.report_type(from, kind.rust);
+        }
         if let (Err(error), None) = (self.core().chart().find_from(from, &name.text()), self.new_state_node(name)) {
             report::error(self.runtime.id(), error);
         }

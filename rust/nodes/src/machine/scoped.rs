@@ -144,9 +144,11 @@ impl MachineHost<'_> {
         };
         if self.core().is_active(state) && !scoped.entries.borrow().iter().any(is_same) {
             let (id, token) = (self.runtime.id(), scoped.next_token());
-            let callable = Callable::from_sync_fn("listen_in_state", move |arguments: &[&Variant]| {
-                super::enter(id, |host| host.hear(token, arguments));
-            });
+            let hear = move |arguments: &[&Variant]| super::enter(id, |host| host.hear(token, arguments));
+            #[cfg(feature = "threads")]
+            let callable = Callable::from_sync_fn("listen_in_state", hear);
+            #[cfg(not(feature = "threads"))]
+            let callable = Callable::from_fn("listen_in_state", hear);
             signal.connect(&callable);
             let subscription = Subscription::Listener { signal, callable, reaction };
             scoped.entries.borrow_mut().push(Entry { state, token, subscription });

@@ -26,7 +26,7 @@ impl MachineHost<'_> {
                 [only] if runtime.agent.is_certain() => Some(only),
                 _ => origin.rust.iter().copied().find(|rust| agent.as_ref().is_some_and(rust.accepts)),
             };
-            let is_new_rust = rust.is_some_and(|rust| handler.create_rust(self, rust));
+            let is_new_rust = rust.is_some_and(|rust| handler.create_rust(self, rust, origin.constructor.as_ref()));
             let is_new_node = handler.node().is_some_and(|node| {
                 let mut members = runtime.shared.members.borrow_mut();
                 members.get_mut(&node).is_some_and(|member| !std::mem::replace(&mut member.is_set_up, true))

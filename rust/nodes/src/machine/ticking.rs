@@ -118,8 +118,9 @@ impl Runtime {
             Some(_) if runtime.is_visited() => {
                 "was called from one of the machine's own hooks or signals. Call it from outside.".into()
             }
-            Some(_) if runtime.is_agent_borrowed() => {
-                "was called while the Rust agent is borrowed. Call it inside `lend`.".into()
+            Some(_) if runtime.is_agent_borrowed() && runtime.read(|host| host.compiled().has_rust) => {
+                "was called while the Rust agent is borrowed. Call it through `self.state_machine()`, or inside `lend`."
+                    .into()
             }
             Some(span) => {
                 return runtime.enter_at_any_depth(|host| {

@@ -1,6 +1,8 @@
 //! The Crowd scene: a flock in which each sheep has a machine of its own, drawn as one MultiMesh.
 
 mod sheep;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 
@@ -9,7 +11,7 @@ use godot::global::randf;
 use godot::prelude::*;
 use godot_state_machine::prelude::*;
 
-use self::sheep::{Body, Pose, Sheep};
+use self::sheep::{Body, Pose, Sheep, SheepEvent};
 
 #[derive(GodotClass)]
 #[class(init, base = MultiMeshInstance2D)]
@@ -33,7 +35,7 @@ impl IMultiMeshInstance2D for Flock {
             body.position.set(self.pasture.position + self.pasture.size * Vector2::new(randf() as f32, randf() as f32));
             let machine = StateMachine::new_alloc();
             machine.attach(&states);
-            let mut sheep = Sheep::new(Rc::clone(&body)).upcast::<Node>();
+            let mut sheep = Gd::from_object(Sheep::new(Rc::clone(&body))).upcast::<Node>();
             sheep.add_child(&machine);
             self.base_mut().add_child(&sheep);
             self.members.push((body, machine));
@@ -55,7 +57,7 @@ impl Flock {
     fn scare(&self, point: Vector2, radius: f32) {
         for (body, machine) in &self.members {
             if body.pose.get() != Pose::Fleeing && body.position.get().distance_squared_to(point) < radius * radius {
-                machine.send_event(("scared", point));
+                machine.send(SheepEvent::Scared(point));
             }
         }
     }

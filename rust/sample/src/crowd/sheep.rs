@@ -4,12 +4,11 @@ use std::cell::Cell;
 use std::f64::consts::TAU;
 use std::rc::Rc;
 
-use godot::global::randf_range;
 use godot::prelude::*;
 use godot_state_machine::prelude::*;
 
 /// What a sheep is seen to be doing.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Pose {
     #[default]
     Grazing,
@@ -32,87 +31,69 @@ pub(super) struct Sheep {
 }
 
 impl Sheep {
-    pub(super) fn new(body: Rc<Body>) -> Gd<Self> {
-        Gd::from_object(Self { home: body.position.get(), body })
+    pub(super) fn new(body: Rc<Body>) -> Self {
+        Self { home: body.position.get(), body }
     }
 }
 
-register_states!(Sheep: Graze, Wander, Flee);
+#[derive(StateEvent)]
+pub(super) enum SheepEvent {
+    Restless,
+    Scared(Vector2),
+}
+
+register_states!(Sheep: Graze, Walk);
 
 /// The chart that every sheep shares. It needs no State nodes.
 pub(super) fn states() -> Blueprint {
     States::<Sheep>::new()
-        .any_state(Transition::to::<Flee>().on("scared"))
+        .any_state(Transition::to_named("Flee").on(SheepEvent::SCARED))
         .state::<Graze>()
-        .on::<Wander>("restless")
-        .state::<Wander>()
-        .state::<Flee>()
+        .on_named(SheepEvent::RESTLESS, "Wander")
+        .state_with(|| Walk { pose: Pose::Wandering, speed: 24.0, ..Walk::default() })
+        .named("Wander")
+        .on::<Graze>("done")
+        .state_with(|| Walk { pose: Pose::Fleeing, speed: 130.0, ..Walk::default() })
+        .named("Flee")
+        .on_named("done", "Wander")
         .build()
 }
 
 /// It has no `physics_update`, so a grazing sheep is not visited until its timer is due.
 #[derive(Default)]
-struct Graze;
+pub(super) struct Graze;
 
 impl Behavior<Sheep> for Graze {
     fn enter(&mut self, cx: &mut Context<Sheep>) {
         cx.agent().body.pose.set(Pose::Grazing);
-        cx.wait_in_state(randf_range(0.2, 8.0), "restless");
-    }
-}
-
-#[derive(Default)]
-struct Wander(Trip);
-
-impl Behavior<Sheep> for Wander {
-    fn enter(&mut self, cx: &mut Context<Sheep>) {
-        let sheep = cx.agent();
-        let goal = sheep.home + random_direction() * 14.0;
-        self.0 = Trip::begin(&sheep, Pose::Wandering, goal);
-    }
-
-    fn physics_update(&mut self, _cx: &mut Context<Sheep>, delta: f64) -> Next<Sheep> {
-        if self.0.step(24.0 * delta) { Next::to::<Graze>() } else { Next::Stay }
-    }
-}
-
-#[derive(Default)]
-struct Flee(Trip);
-
-impl Behavior<Sheep> for Flee {
-    fn enter(&mut self, cx: &mut Context<Sheep>) {
-        let threat = cx.event_data::<Vector2>().unwrap_or_default();
-        let sheep = cx.agent();
-        let position = sheep.body.position.get();
-        let goal = position + (position - threat).normalized_or_zero() * 60.0 + random_direction() * 25.0;
-        self.0 = Trip::begin(&sheep, Pose::Fleeing, goal);
-    }
-
-    fn physics_update(&mut self, _cx: &mut Context<Sheep>, delta: f64) -> Next<Sheep> {
-        if self.0.step(130.0 * delta) { Next::to::<Wander>() } else { Next::Stay }
+        cx.wait_in_state(0.2 + 7.8 * cx.random(), SheepEvent::Restless);
     }
 }
 
 /// A walk in a straight line. It keeps the body, so a tick does not borrow the agent.
 #[derive(Default)]
-struct Trip {
+struct Walk {
+    pose: Pose,
+    speed: f32,
     body: Rc<Body>,
     goal: Vector2,
 }
 
-impl Trip {
-    fn begin(sheep: &Sheep, pose: Pose, goal: Vector2) -> Self {
-        sheep.body.pose.set(pose);
-        Self { body: Rc::clone(&sheep.body), goal }
+impl Behavior<Sheep> for Walk {
+    fn enter(&mut self, cx: &mut Context<Sheep>) {
+        let (event, aside) = (cx.event(), Vector2::from_angle((TAU * cx.random()) as f32));
+        let sheep = cx.agent();
+        let here = sheep.body.position.get();
+        self.goal = match event {
+            Some(SheepEvent::Scared(threat)) => here + (here - threat).normalized_or_zero() * 60.0 + aside * 25.0,
+            _ => sheep.home + aside * 14.0,
+        };
+        self.body = Rc::clone(&sheep.body);
+        self.body.pose.set(self.pose);
     }
 
-    /// Moves on by `distance`, and says whether the trip is over.
-    fn step(&self, distance: f64) -> bool {
-        self.body.position.update(|position| position.move_toward(self.goal, distance as f32));
-        self.body.position.get() == self.goal
+    fn physics_update(&mut self, _cx: &mut Context<Sheep>, delta: f64) -> Next<Sheep> {
+        self.body.position.update(|position| position.move_toward(self.goal, self.speed * delta as f32));
+        if self.body.position.get() == self.goal { Next::Done } else { Next::Stay }
     }
-}
-
-fn random_direction() -> Vector2 {
-    Vector2::from_angle(randf_range(0.0, TAU) as f32)
 }

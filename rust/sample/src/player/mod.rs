@@ -6,8 +6,15 @@ use godot::classes::{AnimatedSprite2D, Area2D, CharacterBody2D, ICharacterBody2D
 use godot::prelude::*;
 use godot_state_machine::prelude::*;
 
+use self::states::{Idle, Run};
+
 /// How long before landing a press of jump still counts, in seconds.
 const JUMP_BUFFER: f64 = 0.15;
+
+#[derive(StateEvent)]
+enum PlayerEvent {
+    Jump,
+}
 
 #[derive(GodotClass)]
 #[class(init, base = CharacterBody2D)]
@@ -22,28 +29,23 @@ pub struct RustPlayer {
     sprite: OnReady<Gd<AnimatedSprite2D>>,
     #[init(node = "Reach")]
     reach: OnReady<Gd<Area2D>>,
-    #[init(node = "StateMachine")]
-    machine: OnReady<Gd<StateMachine>>,
     base: Base<CharacterBody2D>,
 }
 
 #[godot_api]
 impl ICharacterBody2D for RustPlayer {
     fn physics_process(&mut self, delta: f64) {
-        let machine = self.machine.clone();
-        // This method has the player borrowed, so it lends that borrow to the states.
-        machine.lend(self, |machine| {
-            if Input::singleton().is_action_just_pressed("jump") {
-                machine.buffer_event(JUMP_BUFFER, "jump");
-            }
-            machine.advance(delta);
-        });
+        if Input::singleton().is_action_just_pressed("jump") {
+            self.state_machine().buffer_event(JUMP_BUFFER, PlayerEvent::Jump);
+        }
+        self.state_machine().advance(delta);
 
         let has_landed = self.fall_and_move(delta);
 
         // A buffered event is offered again when the state changes, and a drop from a ledge changes none.
-        if has_landed && let Some(state) = ["Idle", "Run"].into_iter().find(|state| machine.is_in_state(state)) {
-            machine.lend(self, |machine| machine.restart_state(state));
+        let machine = self.state_machine();
+        if has_landed && (machine.is_in::<Idle>() || machine.is_in::<Run>()) {
+            machine.restart_state(machine.current_state());
         }
     }
 }

@@ -4,12 +4,12 @@ use godot::classes::Input;
 use godot::prelude::*;
 use godot_state_machine::prelude::*;
 
-use super::RustPlayer as Player;
+use super::{PlayerEvent, RustPlayer as Player};
 
-register_states!(Player: Idle, Run, Jump, Pick);
+register_states!(Player: Idle => [Run, Jump, Pick], Run => [Idle, Jump], Jump => [Idle], Pick => [Idle]);
 
 #[derive(Default)]
-struct Idle;
+pub(super) struct Idle;
 
 impl Behavior<Player> for Idle {
     fn enter(&mut self, cx: &mut Context<Player>) {
@@ -17,8 +17,8 @@ impl Behavior<Player> for Idle {
         cx.agent().set_horizontal_velocity(0.0);
     }
 
-    fn handle_event(&mut self, cx: &mut Context<Player>, event: &str) -> Option<Next<Player>> {
-        try_jump(cx, event)
+    fn handle_event(&mut self, cx: &mut Context<Player>, _name: &str) -> Option<Next<Player>> {
+        try_jump(cx)
     }
 
     fn physics_update(&mut self, _cx: &mut Context<Player>, _delta: f64) -> Next<Player> {
@@ -33,7 +33,7 @@ impl Behavior<Player> for Idle {
 }
 
 #[derive(Default)]
-struct Run;
+pub(super) struct Run;
 
 impl Run {
     /// `speed` is scaled by a 60 Hz tick, not by the real one, so that the tick rate does not change it.
@@ -45,8 +45,8 @@ impl Behavior<Player> for Run {
         cx.agent().play("run");
     }
 
-    fn handle_event(&mut self, cx: &mut Context<Player>, event: &str) -> Option<Next<Player>> {
-        try_jump(cx, event)
+    fn handle_event(&mut self, cx: &mut Context<Player>, _name: &str) -> Option<Next<Player>> {
+        try_jump(cx)
     }
 
     fn physics_update(&mut self, cx: &mut Context<Player>, _delta: f64) -> Next<Player> {
@@ -62,18 +62,18 @@ impl Behavior<Player> for Run {
     }
 }
 
-#[derive(Default)]
+/// Crouches while jump is held, and leaps when it is let go.
+#[derive(Tunable)]
 struct Jump {
+    /// How long jump must be held for the highest leap.
+    #[tune(default = 1.0, range = 0.05..=3.0, step = 0.05, suffix = "s")]
+    full_charge: f64,
     charge: f64,
     is_launched: bool,
 }
 
-impl Jump {
-    const FULL_CHARGE_SECONDS: f64 = 1.0;
-}
-
 impl Behavior<Player> for Jump {
-    // Each jump starts from `Default`, so there is nothing to reset.
+    // Each jump starts afresh, so there is nothing to reset.
     const LIFETIME: Lifetime = Lifetime::PerEntry;
 
     fn enter(&mut self, cx: &mut Context<Player>) {
@@ -93,7 +93,7 @@ impl Behavior<Player> for Jump {
         } else {
             self.is_launched = true;
             player.play("jump");
-            let velocity = aim() * player.jump_velocity * (self.charge / Self::FULL_CHARGE_SECONDS).min(1.0) as f32;
+            let velocity = aim() * player.jump_velocity * (self.charge / self.full_charge).min(1.0) as f32;
             player.base_mut().set_velocity(velocity);
         }
         Next::Stay
@@ -119,8 +119,10 @@ impl Behavior<Player> for Pick {
 }
 
 /// Starts a jump, if the event asks for one and there is ground to jump from.
-fn try_jump(cx: &mut Context<Player>, event: &str) -> Option<Next<Player>> {
-    (event == "jump" && cx.agent().base().is_on_floor()).then(Next::to::<Jump>)
+fn try_jump(cx: &mut Context<Player>) -> Option<Next<Player>> {
+    match cx.event()? {
+        PlayerEvent::Jump => cx.agent().base().is_on_floor().then(Next::to::<Jump>),
+    }
 }
 
 fn horizontal_axis() -> f32 {

@@ -2,5 +2,7 @@
 
 mod bench;
 mod bench_probe;
+mod knight;
+mod knight_states;
 mod robot;
 mod robot_states;

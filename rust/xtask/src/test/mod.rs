@@ -1,5 +1,6 @@
 //! `cargo xtask test`.
 
+mod compile_errors;
 mod harness;
 mod released;
 mod shipping;
@@ -29,6 +30,12 @@ pub(crate) struct Options {
     /// Only try a Rust game outside the checkout that depends on the last commit
     #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
     rust_game: bool,
+    /// Build that game without the `threads` feature and with `lazy-function-tables`, which builds gdext once more
+    #[arg(long, requires = "rust_game")]
+    without_threads: bool,
+    /// Only check what the compiler says of mistakes in Rust states
+    #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
+    compile_errors: bool,
     /// Only compile the released sample, and the released core's example and tests, against today's crates
     #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
     released: bool,
@@ -42,7 +49,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     if options.dist {
         shipping::zips(&Godot::find()?, &mut tally)?;
     } else if options.rust_game {
-        tally.check("a Rust game that depends on the last commit", shipping::rust_game(&Godot::find()?));
+        let game = shipping::rust_game(&Godot::find()?, options.without_threads);
+        tally.check("a Rust game that depends on the last commit", game);
+    } else if options.compile_errors {
+        compile_errors::are_readable(&mut tally)?;
     } else if options.released {
         released::compiles(&mut tally)?;
     } else if options.package {
@@ -52,6 +62,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         let library = Build { release: options.release, features: &[cargo::TESTING], target: None }.sample()?;
         if options.engine.is_none() {
             tally.check("the Rust tests", rust_tests());
+            compile_errors::are_readable(&mut tally)?;
             tally.check("the engine tests can fail", harness::can_fail(&godot));
         }
         let (project, imported) = Project::sample_even_if_broken(&godot, &library)?;

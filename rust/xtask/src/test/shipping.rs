@@ -15,6 +15,8 @@ use crate::{cargo, engine, files, process};
 
 /// What `fixtures/game` prints.
 const PLAYED: &str = "played: Idle, Run, Tired, Idle, door Closed, door Open";
+/// What `fixtures/rust_game` prints.
+const LAMP_PLAYED: &str = "played: Dark, Lit, Dark after 1 flash";
 
 pub(super) fn zips(godot: &Godot, tally: &mut Tally) -> Result<()> {
     dist::run(&dist::Options::default())?;
@@ -47,7 +49,7 @@ fn zip(godot: &Godot, names: Names) -> Result<()> {
 }
 
 /// Follows docs/building.md.
-pub(super) fn rust_game(godot: &Godot) -> Result<()> {
+pub(super) fn rust_game(godot: &Godot, is_without_threads: bool) -> Result<()> {
     let outside = tempfile::tempdir()?;
     let project = game(godot, outside.path())?;
     files::overlay(&files::fixture("rust_game"), outside.path())?;
@@ -56,7 +58,12 @@ pub(super) fn rust_game(godot: &Godot) -> Result<()> {
     let manifest = outside.path().join("rust/Cargo.toml");
     let checkout = files::root().to_string_lossy().replace('\\', "/");
     let address = format!("file:///{}", checkout.trim_start_matches('/'));
-    files::write(&manifest, files::read_text(&manifest)?.replace("REPOSITORY_URL", &address))?;
+    let mut text = files::read_text(&manifest)?;
+    if is_without_threads {
+        text = text.replace("URL\"", "URL\", default-features = false");
+        text = text.replace("[\"api-4-4\"", "[\"api-4-4\", \"lazy-function-tables\"");
+    }
+    files::write(&manifest, text.replace("REPOSITORY_URL", &address))?;
     // With the checkout's versions, profile and target folder, gdext is not built again.
     files::copy(&files::root().join("Cargo.lock"), &manifest.with_extension("lock"))?;
     let mut build = cargo::command(&["build", "--config", "profile.dev.package.\"*\".debug=false"]);
@@ -73,8 +80,25 @@ pub(super) fn rust_game(godot: &Godot) -> Result<()> {
 
     project.import()?;
     plays(&mut project.headless(), PLAYED)?;
-    plays(project.headless().arg("res://lamp.tscn"), "played: Dark, Lit, Dark after 1 flash")?;
-    plugin_works(&project)
+    plays(project.headless().arg("res://lamp.tscn"), LAMP_PLAYED)?;
+    plugin_works(&project)?;
+
+    if is_without_threads { Ok(()) } else { beside_the_addon(&project, &ours) }
+}
+
+/// The game keeps a `.gdextension` of its own, and forgets to delete the addon's.
+fn beside_the_addon(project: &Project, addons_extension: &str) -> Result<()> {
+    let (own, addons) = ("game.gdextension", format!("{ADDON}/state_machine.gdextension"));
+    files::copy(&project.folder.join(&addons), &project.folder.join(own))?;
+    files::write(&project.folder.join(&addons), addons_extension)?;
+    files::copy(&cargo::Build::default().addon()?, &project.folder.join(ADDON).join(Platform::host()?.library()))?;
+    for [first, second] in [[own, &addons], [&addons, own]] {
+        files::write(&project.folder.join(".godot/extension_list.cfg"), format!("res://{first}\nres://{second}\n"))?;
+        let output = play(project.headless().arg("res://lamp.tscn"), LAMP_PLAYED)?;
+        let errors: Vec<_> = output.lines().filter(|line| line.contains("ERROR") || line.contains("WARNING")).collect();
+        ensure!(matches!(errors[..], [only] if only.contains(&addons)), "with {first} first:\n{output}");
+    }
+    Ok(())
 }
 
 pub(super) fn package() -> Result<()> {
@@ -83,6 +107,8 @@ pub(super) fn package() -> Result<()> {
         "--allow-dirty",
         "-p",
         "state-machine-core",
+        "-p",
+        "godot-state-machine-macros",
         "-p",
         "godot-state-machine",
     ]))
@@ -96,10 +122,14 @@ fn game<'a>(godot: &'a Godot, outside: &Path) -> Result<Project<'a>> {
 }
 
 fn plays(game: &mut Command, expected: &str) -> Result<()> {
+    log::ensure_clean(&play(game, expected)?)
+}
+
+/// All that a game prints, which must hold this line.
+fn play(game: &mut Command, expected: &str) -> Result<String> {
     let output = process::capture(game.args(["--fixed-fps", "60", "--quit-after", "600"]), Duration::from_secs(60))?;
-    log::ensure_clean(&output)?;
     ensure!(output.lines().any(|line| line == expected), "expected \"{expected}\", but the game printed:\n{output}");
-    Ok(())
+    Ok(output)
 }
 
 fn api_is_kept(project: &Project) -> Result<()> {

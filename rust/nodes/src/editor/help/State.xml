@@ -187,7 +187,8 @@
 			The machine that this state is part of.
 		</member>
 		<member name="rust_type" type="String" setter="set_rust_type" getter="get_rust_type" default="&quot;&quot;">
-			The Rust type that runs this state, among those that the project's library registers.
+			The Rust type that runs this state, among those that the project's library registers. The list shows those that suit the agent. Where two share a name, write more of it, as in [code]air.Idle[/code].
+			The type's fields that are marked [code]#[tune][/code] become properties of this node.
 		</member>
 		<member name="state_animation" type="StringName" setter="set_state_animation" getter="get_state_animation" default="&amp;&quot;&quot;">
 			The animation to play when this state is entered, just before [method _enter]. It plays on the nearest [member state_animator]. For an [AnimationTree], it is the node of the tree's state machine to travel to, or a path such as [code]Ground/Run[/code].
