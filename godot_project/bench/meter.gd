@@ -20,7 +20,7 @@ func _init(workload: String, machines: int, states: int) -> void:
 	_workload = load("res://bench/workloads/%s.gd" % workload).new()
 	_count = machines
 	var agent := _workload.build_agent()
-	Workload.add(agent, _workload.build_machine(states), "Machine")
+	Workload.add(agent, _workload.build_machine(states), "StateMachine")
 	for node in agent.find_children("*", "", true, false):
 		node.owner = agent
 	_scene.pack(agent)
@@ -96,7 +96,7 @@ func _batches(batch: Callable, calls: int) -> Dictionary:
 		fastest = minf(fastest, Time.get_ticks_usec() - began)
 		allocations += BenchProbe.allocations()
 		batches += 1
-	if _calls() - calls_before != calls * batches:
+	if absi(_calls() - calls_before - calls * batches) > _workload.slack * calls * batches:
 		push_error("The machines ran %d hooks, not %d." % [_calls() - calls_before, calls * batches])
 	return {"ns": 1000.0 * fastest, "allocations": float(allocations) / batches}
 

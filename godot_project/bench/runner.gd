@@ -1,5 +1,5 @@
 extends Node
-## The agent of the realistic workloads.
+## The agent of the enemies, and of the realistic workloads.
 
-var health: float = 100.0
-var distance: float = 0.0
+@export var health: float = 100.0
+@export var distance: float = 0.0

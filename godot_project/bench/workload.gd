@@ -5,6 +5,8 @@ extends RefCounted
 var calls_per_operation: int = 2
 ## A batch of frames is at least this long.
 var frames_per_cycle: int = 1
+## By what fraction the count of calls may be off.
+var slack: float = 0.0
 
 
 static func add(parent: Node, child: Node, child_name: String) -> Node:

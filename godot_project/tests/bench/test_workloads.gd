@@ -1,11 +1,12 @@
 extends "res://tests/support/test_case.gd"
 ## The meter reports an error when a workload does not do its work, so these also keep the benchmarks honest.
 
+const Growth := preload("res://bench/growth.gd")
 const Meter := preload("res://bench/meter.gd")
 
 
 func test_a_tick_allocates_nothing():
-	for workload in ["scripted", "rust", "wait", "realistic"]:
+	for workload in ["scripted", "rust", "wait", "realistic", "enemy", "chart_enemy"]:
 		check_equal((await _measure(workload, "frames")).allocations, 0.0, workload)
 
 
@@ -19,12 +20,22 @@ func test_allocations_are_seen():
 
 
 func test_the_other_workloads_run():
-	for workload in ["handwritten", "handwritten_wait", "handwritten_realistic"]:
+	for workload in ["handwritten", "handwritten_wait", "handwritten_realistic", "handwritten_enemy"]:
 		check((await _measure(workload, "frames")).has("ns"), workload)
-	for workload in ["handwritten", "save_rust"]:
+	for workload in ["rust_enemy", "boss", "handwritten_boss", "floor_enemy", "floor_realistic", "floor_rust_enemy"]:
+		check((await _measure(workload, "frames")).has("ns"), workload)
+	for workload in ["handwritten", "save_rust", "floor_nested"]:
 		check((await _measure(workload, "operations")).ns > 0, workload)
 	for workload in ["handwritten", "scripted", "rust", "chart_file", "new_chart_file"]:
 		check((await _measure(workload, "spawn")).ns > 0, workload)
+
+
+func test_each_growth_case_does_its_work():
+	var growth := Growth.new()
+	growth.seconds = 0.0
+	add_child(growth)
+	for case in Growth.CASES:
+		check((await growth.measure(case, 30)).ns < INF, case)
 
 
 func _measure(workload: String, method: String) -> Dictionary:

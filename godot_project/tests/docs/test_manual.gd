@@ -33,6 +33,14 @@ func test_hierarchy_interruption():
 	check_journal("-Dig +Carry -Carry -Work +Work +Carry")
 
 
+func test_blackboard_properties():
+	_build_with("Sprint Walk", "blackboard/sprint")
+	machine.initial_values = {speed = 3.0}
+	check_equal(begin().blackboard.speed, 6.0)
+	machine.change_state("Walk")
+	check_equal(machine.blackboard.speed, 3.0)
+
+
 func test_blackboard_squad():
 	var squad: Node = keep(_example("blackboard/squad").new())
 	squad.board.set_value("alarm", false)

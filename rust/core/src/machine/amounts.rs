@@ -34,6 +34,11 @@ impl<D> Machine<D> {
         fits
     }
 
+    /// Goes back to the chart's own numbers.
+    pub fn reset_amounts(&self) {
+        LazyCell::get(&self.clock).inspect(|clock| clock.amounts.borrow_mut().clear());
+    }
+
     /// A transition's plain delay: the chart's, or the one that [`set_amount`](Self::set_amount) has given it.
     pub fn delay_of(&self, id: TransitionId) -> Time {
         self.changed_amount(id, Amount::Delay).and_then(Time::from_seconds).unwrap_or(self.chart[id].delay)

@@ -4,28 +4,35 @@ use super::Machine;
 use super::cursor::Call;
 use super::plan::Plan;
 use super::unfinished::Check;
-use crate::{Dialect, Host, Mode, TransitionId};
+use crate::{Dialect, Failed, Host, Mode, TransitionId};
 
 impl<D: Clone> Machine<D> {
     /// Whether a transition's guards hold. Those before `from` are known to.
-    #[inline]
+    #[inline(always)]
     pub(super) fn holds(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) -> bool {
         let transition = &self.chart[id];
-        let written = transition.guard.filter(|_| from == Check::Condition).is_none_or(|guard| {
-            self.cursor.mark(Call::Condition, id.0);
-            host.condition(self, guard).unwrap_or_else(|failed| {
-                // The error event has automatic guards evaluated again, so one of those reports only once per visit.
-                if self.chart.dialect() == Dialect::Scxml && (!transition.is_automatic() || self.latch(id)) {
-                    self.note_failure(Err(failed));
-                }
-                false
-            })
-        });
+        let written = match transition.guard.filter(|_| from == Check::Condition) {
+            Some(guard) => {
+                self.cursor.mark(Call::Condition, id.0);
+                host.condition(self, guard).unwrap_or_else(|failed| self.fail_guard(id, failed))
+            }
+            None => true,
+        };
         if !written || transition.broken {
             return false;
         }
         self.cursor.mark(Call::Guard, id.0);
         !matches!(from, Check::Condition | Check::Guard) || host.guard(self, id)
+    }
+
+    /// A guard that fails is false.
+    #[cold]
+    fn fail_guard(&self, id: TransitionId, failed: Failed) -> bool {
+        // The error event has automatic guards evaluated again, so one of those reports only once per visit.
+        if self.chart.dialect() == Dialect::Scxml && (!self.chart[id].is_automatic() || self.latch(id)) {
+            self.note_failure(Err(failed));
+        }
+        false
     }
 
     #[inline]
@@ -39,12 +46,17 @@ impl<D: Clone> Machine<D> {
     }
 
     /// Whether an automatic transition with no extras fires now. Starts or stops its delay as its guard has turned.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_ready(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) -> bool {
         if self.rests(id) || !self.holds(host, id, from) {
             self.stand_down(id);
             return false;
         }
+        self.is_free_to_fire(host, id, from)
+    }
+
+    #[inline(never)]
+    fn is_free_to_fire(&self, host: &mut impl Host<D>, id: TransitionId, from: Check) -> bool {
         let transition = &self.chart[id];
         (!self.is_latched(id) || self.leaves_latch(host, id, from))
             && (!transition.waits || self.has_held(id, || Some(self.delay_of(id))))
@@ -52,14 +64,18 @@ impl<D: Clone> Machine<D> {
     }
 
     /// Whether a transition has nowhere to go, since its targets are active.
-    #[inline]
+    #[inline(always)]
     pub(super) fn rests(&self, id: TransitionId) -> bool {
         let transition = &self.chart[id];
-        transition.mode == Mode::Keep && !transition.targets.is_empty() && self.are_active(&transition.targets)
+        let may_rest = transition.sibling.is_none() || self.current.get() != transition.source;
+        may_rest
+            && transition.mode == Mode::Keep
+            && !transition.targets.is_empty()
+            && self.are_active(&transition.targets)
     }
 
     /// Stops the delay and lifts the latch of an automatic transition that rests, or whose guard is false.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stand_down(&self, id: TransitionId) {
         if self.chart[id].waits {
             self.disarm(id);

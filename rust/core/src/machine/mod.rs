@@ -365,6 +365,15 @@ impl<D> Machine<D> {
         self.data.borrow().clone()
     }
 
+    /// Where the rest of what a tick with guards reads is in memory, or 0, for a caller that prefetches.
+    #[doc(hidden)]
+    #[inline]
+    pub fn addresses(&self) -> [usize; 2] {
+        let past = LazyCell::get(&self.past).filter(|_| self.chart.has_extras);
+        let clock = LazyCell::get(&self.clock).filter(|_| self.next_due.get() != Time::NEVER || past.is_some());
+        [past.map_or(0, |past| (&raw const **past).addr()), clock.map_or(0, |clock| (&raw const **clock).addr())]
+    }
+
     /// The enabled transitions of the machine and its active states, in order.
     fn active_transitions(&self) -> impl Iterator<Item = TransitionId> {
         let sources = [StateId::ROOT].into_iter().chain(self.active());

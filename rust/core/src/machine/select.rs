@@ -227,11 +227,6 @@ impl<D: Clone> Machine<D> {
         from: Option<Question>,
     ) -> Option<Answer> {
         let chart = &*self.chart;
-        let mut transitions = chart.transitions_of(state).filter_map(|id| match from {
-            Some(Question::Transition(first, _)) if id < first => None,
-            Some(Question::Transition(first, check)) if id == first => Some((id, check)),
-            _ => Some((id, Check::default())),
-        });
         self.ask_state(
             host,
             stimulus,
@@ -240,17 +235,25 @@ impl<D: Clone> Machine<D> {
             from,
             #[inline(always)]
             |host| {
-                let found = match *stimulus {
-                    Stimulus::Automatic => {
-                        transitions.find(|&(id, check)| chart[id].is_automatic() && self.is_ready(host, id, check))
+                for id in chart.transitions_of(state) {
+                    let check = match from {
+                        Some(Question::Transition(first, _)) if id < first => continue,
+                        Some(Question::Transition(first, check)) if id == first => check,
+                        _ => Check::default(),
+                    };
+                    let fires = match *stimulus {
+                        Stimulus::Automatic => chart[id].is_automatic() && self.is_ready(host, id, check),
+                        Stimulus::Event { descriptor, .. } => {
+                            chart.descriptors.matches(&chart[id].descriptors, descriptor)
+                                && self.holds(host, id, check)
+                                && (chart[id].waits || self.gates_allow_transition(host, id, check))
+                        }
+                    };
+                    if fires {
+                        return Some(id);
                     }
-                    Stimulus::Event { descriptor, .. } => transitions.find(|&(id, check)| {
-                        chart.descriptors.matches(&chart[id].descriptors, descriptor)
-                            && self.holds(host, id, check)
-                            && (chart[id].waits || self.gates_allow_transition(host, id, check))
-                    }),
-                };
-                found.map(|(id, _)| id)
+                }
+                None
             },
         )
     }

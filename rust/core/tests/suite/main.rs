@@ -1,5 +1,6 @@
 //! The crate's tests, in one program so that it is linked once. `PROPTEST_CASES` makes the random ones run for longer.
 
+mod amounts;
 mod automatic;
 mod buffered;
 mod cooldowns;

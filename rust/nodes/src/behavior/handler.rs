@@ -14,6 +14,7 @@ use super::{Hook, Hooks, Part, Payload, Port, ScriptHooks};
 use crate::engine::call::{self, NotCalled};
 use crate::engine::name::EventNames;
 use crate::engine::report;
+use crate::engine::scalar::{self, Scalar};
 use crate::engine::tree::NodeId;
 
 pub(crate) struct Handler {
@@ -134,7 +135,7 @@ impl Handler {
             self.call_rust(port, hook, |instance| instance.notify(port, self.state, hook));
         }
         if self.begin_script(port, hook) {
-            self.call_script(port, hook, []);
+            self.call_script(port, hook, []).into_iter().for_each(scalar::discard);
         }
     }
 
@@ -155,7 +156,9 @@ impl Handler {
     /// Out of line, which keeps the loop over a crowd of Rust states short.
     #[inline(never)]
     fn update_script(&self, port: &impl Port, hook: Hook, delta: f64) {
-        self.call_script(port, hook, [&delta.to_variant()]);
+        let delta = Scalar::float(delta).to_variant();
+        self.call_script(port, hook, [&delta]).into_iter().for_each(scalar::discard);
+        scalar::discard(delta);
     }
 
     pub(crate) fn handle_input(&self, port: &impl Port, event: &Gd<InputEvent>) {

@@ -45,6 +45,11 @@ impl Handle {
         }
     }
 
+    /// As a guard reads it: a key that has been erased or has expired is null.
+    pub(super) fn get_or_null(&self, key: &StringName) -> Option<Variant> {
+        self.get(key).or_else(|| matches!(self, Self::MainThread(board) if board.has_lost(key)).then(Variant::nil))
+    }
+
     #[inline]
     pub(crate) fn set(&self, key: &StringName, value: &Variant, seconds: f64) {
         match self {

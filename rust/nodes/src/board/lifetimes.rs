@@ -5,7 +5,6 @@ use std::rc::{Rc, Weak};
 use godot::prelude::*;
 use state_machine_core::Time;
 
-use super::live::{add_weak, each};
 use super::object::Boards;
 use super::{Board, Owner};
 use crate::engine::is_editor;
@@ -22,15 +21,15 @@ pub(super) enum Clock {
 impl Pass for Boards {
     /// One tick of the shared clock.
     fn run(&self, ticker: &Gd<Node>, delta: f64) {
-        if self.aging.borrow().is_empty() || ticker.get_tree().is_paused() {
+        if self.aging.is_empty() || ticker.get_tree().is_paused() {
             return;
         }
         self.now.set(self.now.get() + Time::from_delta(delta).unwrap_or_default());
         let is_due = |board: &Rc<Board>| board.next_expiry.get() <= self.now.get() && board.owner().is_none();
-        each(&self.aging).filter(is_due).for_each(|board| board.expire());
+        self.aging.iter().filter(is_due).for_each(|board| board.expire());
         // A board whose last lifetime ended and whose next began within one tick is listed twice.
         let mut seen = rustc_hash::FxHashSet::default();
-        self.aging.borrow_mut().retain(|board| board.upgrade().is_some_and(|it| it.is_aging() && seen.insert(it.id)));
+        self.aging.retain(|board| board.is_aging() && seen.insert(board.id));
     }
 }
 
@@ -87,13 +86,13 @@ impl Board {
     /// Asks its clock for a call when the next value expires.
     pub(super) fn reschedule(self: &Rc<Self>) {
         let was_aging = self.is_aging();
-        let next = self.values.borrow().entries().map(|entry| entry.expires).min().unwrap_or(Time::NEVER);
+        let next = self.values.borrow().next_expiry();
         self.next_expiry.set(next);
         if let Some(owner) = self.owner() {
             owner.set_alarm(next);
         } else if self.is_aging() && !was_aging && !is_editor() {
             Ticker::of(Frame::Physics, 0).inspect(|ticker| ticker.run_first(self.boards.clone()));
-            add_weak(&self.boards.aging, Rc::downgrade(self));
+            self.boards.aging.add(Rc::downgrade(self));
         }
     }
 
@@ -101,9 +100,14 @@ impl Board {
     pub(crate) fn expire(self: &Rc<Self>) {
         let now = self.now();
         loop {
-            let due = self.values.borrow().entries().find(|entry| entry.expires <= now).map(|entry| entry.key.clone());
-            let Some(key) = due else { return self.reschedule() };
-            self.erase(&key);
+            let due = self.values.borrow().due_by(now);
+            if due.is_empty() {
+                return self.reschedule();
+            }
+            // A listener may give a later one a new lifetime.
+            for key in due.iter().filter(|key| self.values.borrow().expiry_of(key) <= now) {
+                self.erase(key);
+            }
         }
     }
 }

@@ -9,9 +9,10 @@ use state_machine_core::Time;
 use super::lifetimes::Clock;
 use super::object::Boards;
 use super::values::Values;
+use super::weak_list::{Ticket, WeakList};
 use super::{StateBlackboard, plain};
-use crate::engine::call::prefetch;
-use crate::engine::report;
+use crate::engine::call::{prefetch, storage_address};
+use crate::engine::{report, scalar};
 
 /// A machine whose guards read a board.
 pub(crate) trait Watcher {
@@ -31,13 +32,16 @@ pub(crate) trait Owner {
     fn is_setting_up(&self) -> bool;
 }
 
+// In the order written, so that a read needs only the first cache lines.
+#[repr(C)]
 pub(crate) struct Board {
-    pub(super) values: RefCell<Values>,
-    parent: RefCell<Option<(Rc<Board>, Gd<StateBlackboard>)>>,
-    watchers: RefCell<Vec<Weak<dyn Watcher>>>,
-    children: RefCell<Vec<Weak<Board>>>,
     pub(super) id: InstanceId,
     pub(super) boards: Rc<Boards>,
+    storage_address: usize,
+    parent: RefCell<Option<Box<Parent>>>,
+    pub(super) values: RefCell<Values>,
+    watchers: WeakList<dyn Watcher>,
+    children: WeakList<Board>,
     pub(super) clock: RefCell<Clock>,
     pub(super) next_expiry: Cell<Time>,
     /// What was set before its owner's first start or in `_setup`, each with its whole lifetime.
@@ -46,18 +50,17 @@ pub(crate) struct Board {
     untold: Cell<u32>,
 }
 
-/// Walks a list that may change on the way.
-pub(super) fn each<T: ?Sized>(list: &RefCell<Vec<Weak<T>>>) -> impl Iterator<Item = Rc<T>> {
-    (0..).map_while(|index| list.borrow().get(index).map(Weak::upgrade)).flatten()
+/// A board's place under another.
+struct Parent {
+    board: Rc<Board>,
+    object: Gd<StateBlackboard>,
+    ticket: Ticket,
 }
 
-/// Adds to a list, first sweeping out the dead whenever it would have to grow.
-pub(super) fn add_weak<T: ?Sized>(list: &RefCell<Vec<Weak<T>>>, item: Weak<T>) {
-    let mut list = list.borrow_mut();
-    if list.len() == list.capacity() {
-        list.retain(|item| item.strong_count() > 0);
+impl Drop for Parent {
+    fn drop(&mut self) {
+        self.board.children.remove(self.ticket);
     }
-    list.push(item);
 }
 
 /// A value's lifetime as a span, or an error about `subject`.
@@ -73,13 +76,14 @@ pub(super) fn lifetime_of(subject: impl FnOnce() -> InstanceId, key: &StringName
 }
 
 impl Board {
-    pub(super) fn new(id: InstanceId, boards: Rc<Boards>) -> Self {
+    pub(super) fn new(object: &Gd<StateBlackboard>, boards: Rc<Boards>) -> Self {
         Self {
+            storage_address: storage_address(object),
             values: RefCell::default(),
             parent: RefCell::default(),
-            watchers: RefCell::default(),
-            children: RefCell::default(),
-            id,
+            watchers: WeakList::default(),
+            children: WeakList::default(),
+            id: object.instance_id(),
             boards,
             clock: RefCell::new(Clock::Unclaimed),
             next_expiry: Cell::new(Time::NEVER),
@@ -99,28 +103,46 @@ impl Board {
         self.id
     }
 
-    /// Starts loading its first values.
+    /// Starts loading its first values, and what a script's call needs.
     #[inline]
     pub(crate) fn prefetch(&self) {
-        self.values.borrow().entries().next().inspect(|&entry| prefetch::<3>(std::ptr::from_ref(entry).addr()));
+        prefetch::<3>(self.values.borrow().address());
+        prefetch::<1>(self.storage_address);
+    }
+
+    /// Says that a script is likely to call its object next, which then needs no lookup.
+    #[inline]
+    pub(crate) fn expect_call(self: &Rc<Self>) {
+        self.boards.expected.replace(Rc::downgrade(self));
     }
 
     /// This board, and then its parents.
-    #[inline]
+    #[inline(always)]
     fn search<R>(&self, mut find: impl FnMut(&Self) -> Option<R>) -> Option<R> {
-        let parent_of = |board: &Self| board.parent.borrow().as_ref().map(|(parent, _)| Rc::clone(parent));
-        find(self).or_else(|| std::iter::successors(parent_of(self), |it| parent_of(it)).find_map(|it| find(&it)))
+        match find(self) {
+            None if self.parent.borrow().is_some() => self.ancestors().find_map(|it| find(&it)),
+            found => found,
+        }
+    }
+
+    #[inline(never)]
+    fn ancestors(&self) -> impl Iterator<Item = Rc<Self>> {
+        let parent_of = |board: &Self| board.parent.borrow().as_ref().map(|parent| Rc::clone(&parent.board));
+        std::iter::successors(parent_of(self), move |it| parent_of(it))
     }
 
     #[inline]
     pub(crate) fn get(&self, key: &StringName) -> Option<Variant> {
-        self.inspect(key, Variant::clone)
+        self.inspect(key, scalar::copy)
     }
 
     /// Looks at a value without copying it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn inspect<R>(&self, key: &StringName, look: impl Fn(&Variant) -> R) -> Option<R> {
-        self.search(|board| board.values.borrow().get(key).map(&look))
+        self.search(
+            #[inline(always)]
+            |board| board.values.borrow().get(key).map(&look),
+        )
     }
 
     pub(crate) fn has(&self, key: &StringName) -> bool {
@@ -201,27 +223,27 @@ impl Board {
     /// Tells each machine that can see `key` on this board, or with `None`, any key.
     pub(super) fn tell_watchers(&self, key: Option<&StringName>, tell: &dyn Fn(Rc<dyn Watcher>)) {
         let sees = |child: &Rc<Self>| key.is_none_or(|key| !child.has_own(key));
-        each(&self.watchers).for_each(tell);
+        self.watchers.iter().for_each(tell);
         // A queue rather than recursion, since a game may chain any number of boards.
-        let mut descendants: Vec<_> = each(&self.children).filter(sees).collect();
+        let mut descendants: Vec<_> = self.children.iter().filter(sees).collect();
         let mut next = 0;
         while let Some(board) = descendants.get(next).cloned() {
-            each(&board.watchers).for_each(tell);
-            descendants.extend(each(&board.children).filter(sees));
+            board.watchers.iter().for_each(tell);
+            descendants.extend(board.children.iter().filter(sees));
             next += 1;
         }
     }
 
-    pub(crate) fn watch(&self, watcher: Weak<dyn Watcher>) {
-        add_weak(&self.watchers, watcher);
+    pub(crate) fn watch(&self, watcher: Weak<dyn Watcher>) -> Ticket {
+        self.watchers.add(watcher)
     }
 
-    pub(crate) fn unwatch(&self, watcher: &dyn Watcher) {
-        self.watchers.borrow_mut().retain(|known| !std::ptr::addr_eq(known.as_ptr(), watcher));
+    pub(crate) fn unwatch(&self, ticket: Ticket) {
+        self.watchers.remove(ticket);
     }
 
     pub(crate) fn parent(&self) -> Option<Gd<StateBlackboard>> {
-        self.parent.borrow().as_ref().map(|(_, object)| object.clone())
+        self.parent.borrow().as_ref().map(|parent| parent.object.clone())
     }
 
     pub(crate) fn set_parent(self: &Rc<Self>, object: Option<Gd<StateBlackboard>>) {
@@ -229,10 +251,10 @@ impl Board {
         if parent.as_ref().and_then(|parent| parent.search(|board| (board.id == self.id).then_some(()))).is_some() {
             return report::error(self.id, "this parent would make the board its own ancestor. Choose another parent.");
         }
-        if let Some((old, _)) = self.parent.replace(parent.clone().zip(object)) {
-            old.children.borrow_mut().retain(|child| !std::ptr::eq(child.as_ptr(), &**self));
-        }
-        parent.inspect(|parent| add_weak(&parent.children, Rc::downgrade(self)));
+        let link = |(board, object): (Rc<Self>, _)| {
+            Box::new(Parent { ticket: board.children.add(Rc::downgrade(self)), board, object })
+        };
+        drop(self.parent.replace(parent.zip(object).map(link)));
         self.tell_watchers(None, &|watcher| watcher.value_changed(None));
     }
 }

@@ -5,7 +5,9 @@ mod lifetimes;
 mod live;
 mod object;
 pub(crate) mod plain;
+mod properties;
 mod values;
+mod weak_list;
 mod whole;
 
 pub use handle::Blackboard;
@@ -13,3 +15,4 @@ pub(crate) use handle::Handle;
 pub(crate) use live::{Board, Owner, Watcher};
 pub use object::StateBlackboard;
 pub(crate) use values::{Contents, Entry};
+pub(crate) use weak_list::Ticket;

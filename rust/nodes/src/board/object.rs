@@ -9,6 +9,7 @@ use state_machine_core::Time;
 
 use super::Board;
 use super::values::Values;
+use super::weak_list::WeakList;
 use crate::engine::call::Emitter;
 use crate::engine::main_thread::{FreedElsewhere, Table};
 
@@ -50,6 +51,26 @@ impl IRefCounted for StateBlackboard {
     fn init(base: Base<RefCounted>) -> Self {
         Self { base, custody: Custody::Object(None) }
     }
+
+    #[func(gd_self)]
+    fn on_get(this: Gd<Self>, property: StringName) -> Option<Variant> {
+        super::properties::get(id_of(this), &property)
+    }
+
+    #[func(gd_self)]
+    fn on_set(this: Gd<Self>, property: StringName, value: Variant) -> bool {
+        super::properties::set(id_of(this), &property, &value)
+    }
+}
+
+/// The editor reads default values from an object that it holds no reference to, and frees that itself. Giving back the
+/// only reference would free it first.
+fn id_of(this: Gd<StateBlackboard>) -> InstanceId {
+    let id = this.instance_id_unchecked();
+    if this.get_reference_count() == 1 {
+        std::mem::forget(this);
+    }
+    id
 }
 
 impl Drop for StateBlackboard {
@@ -65,7 +86,9 @@ impl Drop for StateBlackboard {
 pub(super) struct Boards {
     all: RefCell<FxHashMap<InstanceId, Rc<Board>>>,
     /// The boards that are no machine's own and have values that will expire, and their clock.
-    pub(super) aging: RefCell<Vec<Weak<Board>>>,
+    pub(super) aging: WeakList<Board>,
+    /// The last that a state has handed to a script.
+    pub(super) expected: RefCell<Weak<Board>>,
     pub(super) now: Cell<Time>,
     pub(super) emitter: Emitter,
     pub(super) value_changed: Variant,
@@ -75,7 +98,8 @@ impl Default for Boards {
     fn default() -> Self {
         Self {
             all: RefCell::default(),
-            aging: RefCell::default(),
+            aging: WeakList::default(),
+            expected: RefCell::default(),
             now: Cell::default(),
             emitter: Emitter::default(),
             value_changed: StringName::from("value_changed").to_variant(),
@@ -96,7 +120,8 @@ impl Boards {
     /// The board behind an object, which the main thread takes over at its first use.
     #[inline]
     pub(super) fn get(self: &Rc<Self>, id: InstanceId) -> Option<Rc<Board>> {
-        let known = self.all.borrow().get(&id).cloned();
+        let expected = self.expected.borrow().upgrade().filter(|board| board.id == id);
+        let known = expected.or_else(|| self.all.borrow().get(&id).cloned());
         known.or_else(|| self.take_over(id))
     }
 
@@ -105,7 +130,7 @@ impl Boards {
         FREED_ELSEWHERE.take().into_iter().for_each(|freed| self.forget(freed));
         let mut object = Gd::<StateBlackboard>::try_from_instance_id(id).ok()?;
         let custody = std::mem::replace(&mut object.bind_mut().custody, Custody::MainThread(id));
-        let board = Rc::new(Board::new(id, Rc::clone(self)));
+        let board = Rc::new(Board::new(&object, Rc::clone(self)));
         self.all.borrow_mut().insert(id, Rc::clone(&board));
         if let Custody::Object(Some(draft)) = custody {
             board.values.replace(draft.values);

@@ -14,7 +14,7 @@ use crate::behavior::registry::StateType;
 use crate::behavior::{StateName, TransitionCode};
 use crate::engine::call::identity;
 use crate::engine::name::NameMap;
-use crate::expression::Program;
+use crate::expression::{Bound, Program};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Severity {
@@ -72,6 +72,8 @@ pub(crate) struct Formula {
     pub(crate) program: Program,
     pub(crate) builtins: Vec<Option<Builtin>>,
     pub(crate) states: Vec<StateId>,
+    /// What it compares `time_in_state` with, if it reads that and does nothing else with it.
+    pub(crate) time_bounds: Option<Vec<Bound>>,
 }
 
 pub(crate) struct StateAnimation {
@@ -258,5 +260,7 @@ fn formula(chart: &Chart, expression: &Expression) -> Result<Formula, String> {
     };
     let state = |name: &String| chart.find_from(expression.state, name).map_err(|error| error.to_string());
     let states = program.states().iter().map(state).collect::<Result<_, _>>()?;
-    Ok(Formula { builtins: program.names().iter().map(builtin).collect(), states, program })
+    let builtins: Vec<_> = program.names().iter().map(builtin).collect();
+    let time = builtins.iter().position(|&builtin| builtin == Some(Builtin::TimeInState));
+    Ok(Formula { time_bounds: time.and_then(|slot| program.bounds_of(slot)), builtins, states, program })
 }

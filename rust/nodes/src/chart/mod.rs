@@ -33,6 +33,7 @@ pub(crate) struct Scan {
     /// The State and StateTransition nodes, in tree order.
     pub(crate) nodes: Vec<PartNode>,
     has_machines: bool,
+    has_callables: bool,
 }
 
 /// Compiled charts, by what they were compiled from.
@@ -72,7 +73,8 @@ pub(crate) fn scan(machine: NodeId, settings: &MachineSettings) -> Scan {
         Some(charts) => charts.compile(outline),
         None => Rc::new(assemble::compile(&outline)),
     };
-    Scan { compiled, has_machines: nodes.iter().any(|node| !node.machines().is_empty()), nodes }
+    let has_machines = nodes.iter().any(|node| !node.machines().is_empty());
+    Scan { compiled, has_machines, has_callables: nodes.iter().any(|node| node.guard().is_some()), nodes }
 }
 
 /// The animator that a state has of its own, from a state around it, or from its machine. It may have been freed.
@@ -112,7 +114,14 @@ impl Scan {
     #[inline]
     pub(crate) fn has_coded_guard(&self, id: TransitionId) -> bool {
         self.compiled.transitions[id.index()].code.as_ref().is_some_and(|code| code.has_guard())
-            || self.transition_node(id).is_some_and(|found| found.guard().is_some())
+            || self.guard_callable(id).is_some()
+    }
+
+    /// A transition's Callable, with its node.
+    #[inline]
+    pub(crate) fn guard_callable(&self, id: TransitionId) -> Option<(InstanceId, &Callable)> {
+        let node = self.has_callables.then(|| self.transition_node(id))??;
+        Some((node.id(), node.guard()?))
     }
 
     /// The machines directly under a state.

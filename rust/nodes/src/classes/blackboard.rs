@@ -4,15 +4,31 @@ use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
-use crate::board::{Handle, StateBlackboard};
+use crate::board::{Board, Handle, StateBlackboard};
 use crate::engine::members::variable;
+use crate::engine::scalar::{self, Scalar};
 use crate::save::{board_from_dictionary, board_to_dictionary, load_result, no_document};
+
+#[inline]
+fn get_value(this: InstanceId, arguments: &[&Variant]) -> Option<Variant> {
+    let [key] = arguments else { return None };
+    Board::of(this)?.get(scalar::name_in(key)?)
+}
+
+#[inline]
+fn set_value(this: InstanceId, arguments: &[&Variant]) -> Option<Variant> {
+    let [key, value] = arguments else { return None };
+    Board::of(this)?.set(scalar::name_in(key)?, value, 0.0);
+    Some(Scalar::NULL.to_variant())
+}
 
 pub(super) fn register() {
     methods! { StateBlackboard:
+        #[unconverted(get_value)]
         fn get_value(this, key: StringName, default: Variant = ()) -> Variant {
             Handle::of(this).get(&key).unwrap_or(default)
         }
+        #[unconverted(set_value)]
         fn set_value(this, key: StringName, value: Variant, lifetime: f64 = 0.0) {
             Handle::of(this).set(&key, &value, lifetime);
         }

@@ -114,6 +114,12 @@ pub(super) fn register_properties() {
         fn set_time_scale(this, scale: f64) {
             machine::set_time_scale(this, scale);
         }
+        fn get_guard_check_interval(this) -> f64 {
+            setting(this, |settings| settings.guard_check_interval)
+        }
+        fn set_guard_check_interval(this, seconds: f64) {
+            machine::set_guard_check_interval(this, seconds);
+        }
         fn get_initial_values(this) -> AnyDictionary {
             dictionary(this, |settings| &mut settings.initial_values)
         }
@@ -165,6 +171,7 @@ pub(super) fn register_properties() {
     exported::<StateMachine, VarDictionary>("renamed_states", None);
     exported::<StateMachine, i64>("choice_seed", None);
     exported::<StateMachine, bool>("follows_outer_machine", None);
+    exported::<StateMachine, f64>("guard_check_interval", hint(PropertyHint::RANGE, "0,1,0.001,or_greater,suffix:s"));
     read_only::<StateMachine, StringName>("processed_event", "get_processed_event");
     variable::<StateMachine, Option<Gd<StateBlackboard>>>("blackboard", PropertyUsageFlags::NONE);
     // A MultiplayerSynchronizer's picker lists script variables, and the inspector does not.

@@ -218,12 +218,14 @@ fn register_properties() {
                 EntryReason::Loaded => State::STATE_ENTRY_LOADED,
             })
         }
+        #[unconverted(|this, arguments| arguments.is_empty().then(|| machine::agent_of_state(this).into_variant()))]
         fn get_state_agent(this) -> ObjectResult<Node> {
             machine::agent_of_state(this)
         }
         fn get_state_machine(this) -> Option<Gd<StateMachine>> {
             cast::node(machine::machine_of_state(this)?)
         }
+        #[unconverted(|this, arguments| arguments.is_empty().then(|| machine::blackboard_of_state(this).into_variant()))]
         fn get_state_blackboard(this) -> ObjectResult<StateBlackboard> {
             machine::blackboard_of_state(this)
         }

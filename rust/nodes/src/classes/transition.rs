@@ -3,7 +3,7 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags};
-use state_machine_core::{Expr, TransitionExtras};
+use state_machine_core::{Amount, Expr, TransitionExtras};
 
 use crate::chart::{PartSettings, Reference, TransitionSettings};
 use crate::editor;
@@ -12,7 +12,7 @@ use crate::engine::node::NodeClass;
 use crate::engine::node_table::NodeField;
 use crate::engine::tree::NodeId;
 use crate::engine::{State, StateTransition, report};
-use crate::machine::{self, Effect};
+use crate::machine::{self, AmountField, Effect};
 
 fn edit<R>(transition: InstanceId, change: impl FnOnce(&mut TransitionSettings) -> R) {
     super::edit_part(transition, Effect::Chart, change);
@@ -20,6 +20,9 @@ fn edit<R>(transition: InstanceId, change: impl FnOnce(&mut TransitionSettings) 
 
 impl NodeClass for StateTransition {
     fn notified(this: NodeId, what: NodeNotification) {
+        if what == NodeNotification::PARENTED {
+            machine::transition_changed();
+        }
         super::notify(this, what, machine::transition_notified);
     }
 
@@ -50,6 +53,7 @@ pub(super) fn register() {
         }
         fn set_event(this, event: StringName) {
             edit(this, |settings| settings.event = event);
+            machine::transition_changed();
         }
         fn get_guard(this) -> GString {
             GString::from(&TransitionSettings::of(this).guard)
@@ -77,7 +81,7 @@ pub(super) fn register() {
         }
         fn set_delay(this, seconds: f64) {
             if seconds >= 0.0 {
-                edit(this, |settings| settings.delay = seconds);
+                set_amount(this, Amount::Delay, seconds, |settings| &mut settings.delay);
             } else {
                 report::error(this, format!("delay can't be {seconds}. Use 0 or more seconds."));
             }
@@ -121,12 +125,18 @@ fn edit_extras(transition: InstanceId, change: impl FnOnce(&mut TransitionExtras
     edit(transition, |settings| change(settings.extras.get_or_insert_default()));
 }
 
-fn set_amount(transition: InstanceId, name: &str, amount: f64, field: fn(&mut TransitionExtras) -> &mut f64) {
-    if amount >= 0.0 && amount.is_finite() {
-        edit_extras(transition, |extras| *field(extras) = amount);
-    } else {
-        report::error(transition, format!("{name} can't be {amount}. Use a finite number, 0 or more."));
+fn set_amount(transition: InstanceId, amount: Amount, value: f64, field: AmountField) {
+    machine::set_amount(transition, amount, value, field);
+    editor::setting_changed(transition);
+}
+
+/// False, with an error, for a number that can't be a priority, a cooldown or a weight.
+fn is_usable(transition: InstanceId, name: &str, number: f64) -> bool {
+    let is_usable = number >= 0.0 && number.is_finite();
+    if !is_usable {
+        report::error(transition, format!("{name} can't be {number}. Use a finite number, 0 or more."));
     }
+    is_usable
 }
 
 fn text(expression: Option<Expr>) -> GString {
@@ -156,19 +166,25 @@ fn register_choice() {
             extras(this).priority
         }
         fn set_priority(this, priority: f64) {
-            set_amount(this, "priority", priority, |extras| &mut extras.priority);
+            if is_usable(this, "priority", priority) {
+                edit_extras(this, |extras| extras.priority = priority);
+            }
         }
         fn get_cooldown(this) -> f64 {
             extras(this).cooldown
         }
         fn set_cooldown(this, seconds: f64) {
-            set_amount(this, "cooldown", seconds, |extras| &mut extras.cooldown);
+            if is_usable(this, "cooldown", seconds) {
+                set_amount(this, Amount::Cooldown, seconds, |it| &mut it.extras.get_or_insert_default().cooldown);
+            }
         }
         fn get_weight(this) -> f64 {
             extras(this).weight
         }
         fn set_weight(this, weight: f64) {
-            set_amount(this, "weight", weight, |extras| &mut extras.weight);
+            if is_usable(this, "weight", weight) {
+                set_amount(this, Amount::Weight, weight, |it| &mut it.extras.get_or_insert_default().weight);
+            }
         }
         fn get_delay_expression(this) -> GString {
             text(extras(this).delay_expression)

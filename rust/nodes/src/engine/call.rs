@@ -100,24 +100,31 @@ impl Emitter {
         let arguments = arguments.map(Variant::var_sys);
         // SAFETY: the method is Object's and the object is alive. The arguments outlive the call, the engine checks
         // their number and types, and it always writes the result.
-        unsafe {
+        super::scalar::discard(unsafe {
             Variant::new_with_var_uninit(|result| {
                 let call = interface_fn!(object_method_bind_call);
                 call(method, object, arguments.as_ptr(), N as i64, result, std::ptr::null_mut());
-            });
-        }
+            })
+        });
     }
 }
 
 /// Whether a `bind` or `bind_mut` of this object is under way.
 pub(crate) fn is_bound<T: GodotClass + Bounds<Declarer = bounds::DeclUser>>(object: &Gd<T>) -> bool {
-    let Some(object) = pointer(object.instance_id_unchecked()) else { return false };
+    // SAFETY: it is gdext's storage of a `T`.
+    storage_of(object).is_some_and(|storage| unsafe { as_storage::<T>(storage).is_bound() })
+}
+
+fn storage_of<T>(object: &Gd<T>) -> Option<sys::GDExtensionClassInstancePtr>
+where
+    T: GodotClass + Bounds<Declarer = bounds::DeclUser>,
+{
+    let object = pointer(object.instance_id_unchecked())?;
     // SAFETY: the object is alive and is a `T`, so its binding for this library is gdext's storage of a `T`, or null.
     // With no callbacks the engine creates none.
-    unsafe {
-        let storage = interface_fn!(object_get_instance_binding)(object, sys::get_library().cast(), std::ptr::null());
-        !storage.is_null() && as_storage::<T>(storage.cast()).is_bound()
-    }
+    let storage =
+        unsafe { interface_fn!(object_get_instance_binding)(object, sys::get_library().cast(), std::ptr::null()) };
+    (!storage.is_null()).then_some(storage.cast())
 }
 
 /// Gives the editor a page for F1, as class XML.
@@ -126,9 +133,21 @@ pub(crate) fn load_help(xml: &str) {
     unsafe { interface_fn!(editor_help_load_xml_from_utf8_chars_and_len)(xml.as_ptr().cast(), xml.len() as i64) }
 }
 
+/// An `Rc` keeps its counts ahead of its value.
+pub(crate) const RC_COUNTS: usize = 2 * size_of::<usize>();
+
+/// How much of an object a call or a read of a member needs.
+pub(crate) const OBJECT_LINES: usize = 3;
+
 /// Where an object is in memory, as a hint for [`prefetch`]; 0 if it is gone.
 pub(crate) fn address(object: InstanceId) -> usize {
     pointer(object).map_or(0, |object| object.addr())
+}
+
+/// Where a call to a method of this object first reads on this side, as a hint for [`prefetch`].
+pub(crate) fn storage_address<T: GodotClass + Bounds<Declarer = bounds::DeclUser>>(object: &Gd<T>) -> usize {
+    // SAFETY: it is gdext's storage of a `T`.
+    storage_of(object).map_or(0, |storage| std::ptr::from_ref(unsafe { as_storage::<T>(storage).base() }).addr())
 }
 
 /// Starts loading `LINES` cache lines. Among a thousand machines each step is a chain of misses, and this overlaps them.

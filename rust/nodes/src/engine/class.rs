@@ -33,7 +33,11 @@ pub(crate) trait Method {
     /// What to pass in place of an argument that would fail the call, for a method that refuses it by itself.
     fn stand_in(index: usize, given: &Variant) -> Option<Variant>;
     fn call(this: Self::This, parameters: Self::Parameters) -> Self::Return;
+    /// Gives what `call` would for the commonest arguments, which it borrows as they come, and `None` for any others.
+    const UNCONVERTED: Option<Unconverted<Self::This>>;
 }
+
+pub(crate) type Unconverted<This> = fn(This, &[&Variant]) -> Option<Variant>;
 
 pub(crate) fn register_method<M: Method>() {
     const { assert!(M::Parameters::LEN <= MOST_PARAMETERS) };
@@ -107,6 +111,31 @@ fn forward<M: Method>(instance: sys::GDExtensionClassInstancePtr, parameters: M:
 
 unsafe extern "C" fn varcall<M: Method>(
     _: *mut c_void,
+    instance: sys::GDExtensionClassInstancePtr,
+    given: *const sys::GDExtensionConstVariantPtr,
+    count: sys::GDExtensionInt,
+    result: sys::GDExtensionVariantPtr,
+    error: *mut sys::GDExtensionCallError,
+) {
+    if let Some(unconverted) = M::UNCONVERTED {
+        // SAFETY: the engine passes this method's instance, and `count` live Variants, transparent wrappers on this side.
+        let (this, arguments) = unsafe {
+            let arguments = if count == 0 { &[] } else { std::slice::from_raw_parts(given.cast(), count as usize) };
+            (M::This::of::<M::Class>(instance), arguments)
+        };
+        // gdext's hook has printed any panic, and the call then gives null.
+        let answer = std::panic::catch_unwind(AssertUnwindSafe(|| unconverted(this, arguments)));
+        if let Some(answer) = answer.unwrap_or_else(|_| Some(Variant::nil())) {
+            // SAFETY: the engine passes a live Variant for the result.
+            return super::scalar::discard(unsafe { result.cast::<Variant>().replace(answer) });
+        }
+    }
+    // SAFETY: these are the engine's arguments, unchanged.
+    unsafe { convert_and_call::<M>(instance, given, count, result, error) }
+}
+
+#[inline]
+unsafe fn convert_and_call<M: Method>(
     instance: sys::GDExtensionClassInstancePtr,
     given: *const sys::GDExtensionConstVariantPtr,
     count: sys::GDExtensionInt,

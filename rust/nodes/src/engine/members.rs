@@ -9,9 +9,11 @@ use godot::register::property::{Export, Var};
 /// Registers methods, each written as a function whose first parameter is the object's id, or `on ()`, nothing.
 ///
 /// `= value` is a parameter's default, and `; else function` gives a stand-in for an argument of the wrong type.
+/// `#[unconverted(function)]` is for the few that a crowd calls on every tick: see [`Method`](super::class::Method).
 macro_rules! methods {
     ($class:ident: $($methods:tt)*) => { methods!($class on InstanceId: $($methods)*) };
     ($class:ident on $receiver:ty: $(
+        $(#[unconverted($unconverted:expr)])?
         fn $name:ident($this:ident $(, $parameter:ident: $type:ty $(= $default:expr)? $(; else $stand_in:path)?)*) $(-> $return:ty)? $body:block
     )*) => {$({
         struct Declared;
@@ -24,6 +26,7 @@ macro_rules! methods {
             const CLASS: &str = stringify!($class);
             const NAME: &str = stringify!($name);
             const PARAMETERS: &[&str] = &[$(stringify!($parameter)),*];
+            const UNCONVERTED: Option<$crate::engine::class::Unconverted<$receiver>> = methods!(@some $($unconverted)?);
 
             #[inline]
             fn default(index: usize) -> Option<Variant> {
@@ -43,6 +46,8 @@ macro_rules! methods {
 
         $crate::engine::class::register_method::<Declared>();
     })*};
+    (@some) => { None };
+    (@some $value:expr) => { Some($value) };
     (@return) => { () };
     (@return $return:ty) => { $return };
     (@stand_in) => { |_| None };

@@ -20,6 +20,8 @@ pub(crate) mod node;
 pub(crate) mod node_table;
 pub(crate) mod object_result;
 pub(crate) mod report;
+#[allow(unsafe_code)]
+pub(crate) mod scalar;
 pub(crate) mod signals;
 #[allow(unsafe_code)]
 pub(crate) mod tree;

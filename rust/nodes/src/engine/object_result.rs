@@ -18,6 +18,11 @@ impl<T> ObjectResult<T> {
     pub(crate) fn new(object: Option<Variant>) -> Self {
         Self(object.unwrap_or_default(), PhantomData)
     }
+
+    #[inline]
+    pub(crate) fn into_variant(self) -> Variant {
+        self.0
+    }
 }
 
 impl<T: GodotClass> GodotConvert for ObjectResult<T> {

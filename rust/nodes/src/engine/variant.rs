@@ -1,9 +1,13 @@
 //! What the engine can do with any `Variant`, in forms that report a failure instead of printing or panicking.
 
+use std::mem::MaybeUninit;
+
 use godot::builtin::{AnyArray, AnyDictionary, StringName, Variant, VariantType};
 use godot::obj::{EngineEnum, InstanceId};
 use godot::sys::{self, GodotFfi, SysPtr, interface_fn};
 use smallvec::SmallVec;
+
+use super::scalar::Scalar;
 
 /// Why a call was not made.
 pub(crate) enum CallFault {
@@ -25,21 +29,30 @@ pub(crate) fn object(id: InstanceId) -> Option<Variant> {
 }
 
 /// `base.name`.
+#[inline]
 pub(crate) fn member(base: &Variant, name: &StringName) -> Option<Variant> {
-    let mut valid = 0;
-    // SAFETY: the engine always writes the result, and checks that an object is alive.
-    let value = unsafe {
-        Variant::new_with_var_uninit(|result| {
-            interface_fn!(variant_get_named)(base.var_sys(), name.string_sys(), result, &raw mut valid);
-        })
-    };
-    (valid != 0).then_some(value)
+    with_member(base, name, super::scalar::copy)
+}
+
+/// As [`member`], for a look at the value where the engine has put it.
+#[inline(always)]
+pub(crate) fn with_member<R>(base: &Variant, name: &StringName, look: impl FnOnce(&Variant) -> R) -> Option<R> {
+    let (mut value, mut valid) = (MaybeUninit::<Variant>::uninit(), 0);
+    // SAFETY: the engine always writes the value, and checks that an object is alive. The value is dropped at most once.
+    unsafe {
+        interface_fn!(variant_get_named)(base.var_sys(), name.string_sys(), value.as_mut_ptr().cast(), &raw mut valid);
+        let answer = if valid != 0 { Some(look(value.assume_init_ref())) } else { None };
+        if Scalar::of(value.assume_init_ref()).is_none() {
+            value.assume_init_drop();
+        }
+        answer
+    }
 }
 
 /// `base[key]`.
 pub(crate) fn element(base: &Variant, key: &Variant) -> Option<Variant> {
     let mut valid = 0;
-    // SAFETY: as for `member`.
+    // SAFETY: the engine always writes the result, and checks that an object is alive.
     let value = unsafe {
         Variant::new_with_var_uninit(|result| {
             interface_fn!(variant_get)(base.var_sys(), key.var_sys(), result, &raw mut valid);

@@ -59,6 +59,18 @@ pub(super) struct Uses {
     pub(super) reads_input: bool,
     pub(super) draws: bool,
     pub(super) members: Vec<(usize, StringName)>,
+    /// The slot of each use of a name.
+    pub(super) reads: Vec<usize>,
+    /// Those of them that are one side of a comparison, with the other.
+    pub(super) comparisons: Vec<(usize, Bound)>,
+}
+
+/// What a name is compared with.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Bound {
+    Number(f64),
+    /// A slot in [`Uses::names`].
+    Name(usize),
 }
 
 pub(super) fn compile(syntax: Syntax, dialect: Dialect) -> Result<(Node, Uses), String> {
@@ -94,7 +106,9 @@ impl Compiler {
             Syntax::Binary(operator, operands) => {
                 let is_literal = matches!(operands[1], Syntax::Array(_) | Syntax::Dictionary(_) | Syntax::Text(_));
                 self.uses.reaches_further |= operator == Binary::In && !is_literal;
-                Node::Binary(operator, self.pair(*operands)?)
+                let operands = self.pair(*operands)?;
+                self.note_comparison(operator, &operands);
+                Node::Binary(operator, operands)
             }
             Syntax::Chain(chain, operands) => Node::Chain(chain, self.list(operands)?),
             Syntax::Choice(parts) => {
@@ -120,7 +134,24 @@ impl Compiler {
     }
 
     fn variable(&mut self, name: &str) -> Node {
-        Node::Name(slot(&mut self.name_slots, &mut self.uses.names, name))
+        let slot = slot(&mut self.name_slots, &mut self.uses.names, name);
+        self.uses.reads.push(slot);
+        Node::Name(slot)
+    }
+
+    fn note_comparison(&mut self, operator: Binary, [left, right]: &[Node; 2]) {
+        let bound = |node: &Node| match *node {
+            Node::Constant(Value::Int(number)) => Some(Bound::Number(number as f64)),
+            Node::Constant(Value::Float(number)) => Some(Bound::Number(number)),
+            Node::Name(slot) => Some(Bound::Name(slot)),
+            _ => None,
+        };
+        let is_order = matches!(operator, Binary::Less | Binary::LessEqual | Binary::Greater | Binary::GreaterEqual);
+        for sides in [(left, bound(right)), (right, bound(left))] {
+            if let ((&Node::Name(slot), Some(bound)), true) = (sides, is_order) {
+                self.uses.comparisons.push((slot, bound));
+            }
+        }
     }
 
     fn name(&mut self, name: &str) -> Result<Node, String> {

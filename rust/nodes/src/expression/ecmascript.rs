@@ -55,7 +55,7 @@ pub(super) fn binary(operator: Binary, left: Value, right: Value) -> Result<Valu
             Value::text(&(to_text(&left, 0) + &to_text(&right, 0)))
         }
         (Binary::Less | Binary::LessEqual | Binary::Greater | Binary::GreaterEqual, Text(a), Text(b)) => {
-            native::compare(operator, a.to_string(), b.to_string()).unwrap_or(Value::Null)
+            native::compare(operator, a.to_string(), b.to_string()).map_or(Value::Null, Value::from)
         }
         (_, Other(_), _) | (_, _, Other(_)) => return native::in_engine(operator, left, right),
         _ => match numbers(operator, to_number(&left), to_number(&right)) {
@@ -66,7 +66,7 @@ pub(super) fn binary(operator: Binary, left: Value, right: Value) -> Result<Valu
 }
 
 fn numbers(operator: Binary, a: f64, b: f64) -> Value {
-    native::floats(operator, a, b).unwrap_or_else(|| {
+    native::floats(operator, a, b).map(Value::from).unwrap_or_else(|| {
         let (x, y) = (to_int32(a), to_int32(b));
         Value::Int(match operator {
             Binary::Remainder => return Value::Float(a % b),

@@ -10,17 +10,24 @@ use state_machine_core::Dialect;
 use super::compile::Node;
 use super::value::{Value, type_name};
 use super::variant::{self, CallFault};
-use super::{Program, Scope, ecmascript, native};
-use state_machine_core::expression::{Chain, Unary};
+use super::{Aside, Program, Scope, ecmascript, native};
+use crate::engine::scalar::{Kind, Scalar};
+use state_machine_core::expression::{Binary, Chain, Unary};
 
 const NO_AGENT: &str = "there is no agent, or it has been freed";
 
 pub(super) struct Run<'a, S> {
-    pub(super) program: &'a Program,
-    pub(super) scope: &'a S,
+    program: &'a Program,
+    scope: &'a S,
+    aside: Aside,
 }
 
-impl<S: Scope> Run<'_, S> {
+impl<'a, S: Scope> Run<'a, S> {
+    #[inline]
+    pub(super) fn new(program: &'a Program, scope: &'a S) -> Self {
+        Self { program, scope, aside: Aside::default() }
+    }
+
     #[inline]
     fn is_ecmascript(&self) -> bool {
         self.program.dialect == Dialect::Scxml
@@ -31,25 +38,96 @@ impl<S: Scope> Run<'_, S> {
         if self.is_ecmascript() { ecmascript::is_true(value) } else { native::is_true(value) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn holds(&self, node: &Node) -> Result<bool, String> {
-        self.value(node).map(|value| self.is_true(&value))
+        match self.part(node) {
+            Some(result) if result.kind == Kind::Bool => Ok(result.as_int() != 0),
+            result => self.aside.take(result).map(|value| self.is_true(&value)),
+        }
     }
 
     pub(super) fn value(&self, node: &Node) -> Result<Value, String> {
+        self.aside.take(self.part(node))
+    }
+
+    #[inline(always)]
+    fn part(&self, node: &Node) -> Option<Scalar> {
         match node {
+            Node::Constant(Value::Float(number)) => Some(Scalar::float(*number)),
+            Node::Constant(Value::Int(number)) => Some(Scalar::int(*number)),
+            Node::Name(slot) => self.name(*slot),
+            Node::Binary(operator, operands) => self.binary(*operator, operands),
+            Node::Chain(chain, operands) => self.chain(*chain, operands),
+            _ => self.rarer_part(node),
+        }
+    }
+
+    #[inline(never)]
+    fn name(&self, slot: usize) -> Option<Scalar> {
+        self.scope.value(slot, &self.program.uses.names[slot], &self.aside)
+    }
+
+    #[inline(never)]
+    fn binary(&self, operator: Binary, [left, right]: &[Node; 2]) -> Option<Scalar> {
+        let Some(left) = self.part(left) else { return self.binary_in_full(operator, None, || self.part(right)) };
+        let right = self.part(right);
+        let quick = right.filter(|_| !self.is_ecmascript()).and_then(|right| native::scalars(operator, left, right));
+        quick.or_else(|| self.binary_in_full(operator, Some(left), || right))
+    }
+
+    #[inline(never)]
+    fn binary_in_full(
+        &self,
+        operator: Binary,
+        left: Option<Scalar>,
+        right: impl FnOnce() -> Option<Scalar>,
+    ) -> Option<Scalar> {
+        let apply = if self.is_ecmascript() { ecmascript::binary } else { native::binary };
+        self.aside.put(self.aside.take(left).and_then(|left| apply(operator, left, self.aside.take(right())?)))
+    }
+
+    #[inline(never)]
+    fn chain(&self, chain: Chain, operands: &[Node]) -> Option<Scalar> {
+        let (mut last, mut is_true) = (Some(Scalar::NULL), false);
+        for operand in operands {
+            last = self.part(operand);
+            is_true = match last {
+                Some(result) if result.kind == Kind::Bool => result.as_int() != 0,
+                _ => self.peek_is_true(last)?,
+            };
+            let decides = match chain {
+                Chain::And => !is_true,
+                Chain::Or => is_true,
+                Chain::Coalesce => last.is_none_or(|last| last.kind != Kind::Null),
+            };
+            if decides {
+                break;
+            }
+        }
+        if self.is_ecmascript() { last } else { Some(Scalar::bool(is_true)) }
+    }
+
+    /// Whether a part's result counts as true, unless it is an error. What was aside stays so.
+    #[inline(never)]
+    fn peek_is_true(&self, result: Option<Scalar>) -> Option<bool> {
+        let result = self.aside.take(result);
+        let is_true = result.as_ref().ok().map(|value| self.is_true(value));
+        self.aside.put(result);
+        is_true
+    }
+
+    #[inline(never)]
+    fn rarer_part(&self, node: &Node) -> Option<Scalar> {
+        self.aside.put(self.rarer_value(node))
+    }
+
+    #[inline(always)]
+    fn rarer_value(&self, node: &Node) -> Result<Value, String> {
+        match node {
+            Node::Name(_) | Node::Binary(..) | Node::Chain(..) => self.value(node),
             Node::Constant(value) => Ok(value.clone()),
-            Node::Name(slot) => self.scope.value(*slot, &self.program.uses.names[*slot]).map(Value::new),
             Node::In(slot) => Ok(Value::Bool(self.scope.is_in(*slot))),
             Node::Unary(operator, operand) => self.unary(*operator, operand),
-            Node::Binary(operator, operands) => {
-                let (left, right) = (self.value(&operands[0])?, self.value(&operands[1])?);
-                match self.is_ecmascript() {
-                    true => ecmascript::binary(*operator, left, right),
-                    false => native::binary(*operator, left, right),
-                }
-            }
-            Node::Chain(chain, operands) => self.chain(*chain, operands),
             Node::Choice(parts) => self.value(&parts[if self.holds(&parts[0])? { 1 } else { 2 }]),
             Node::Agent => {
                 self.scope.agent().map(|agent| Value::Other(agent.to_variant())).ok_or_else(|| NO_AGENT.into())
@@ -81,22 +159,6 @@ impl<S: Scope> Run<'_, S> {
             (_, value) if self.is_ecmascript() => ecmascript::unary(operator, value?),
             (_, value) => native::unary(operator, value?),
         }
-    }
-
-    fn chain(&self, chain: Chain, operands: &[Node]) -> Result<Value, String> {
-        let mut last = Value::Null;
-        for operand in operands {
-            last = self.value(operand)?;
-            let decides = match chain {
-                Chain::And => !self.is_true(&last),
-                Chain::Or => self.is_true(&last),
-                Chain::Coalesce => !matches!(last, Value::Null),
-            };
-            if decides {
-                break;
-            }
-        }
-        Ok(if self.is_ecmascript() { last } else { Value::Bool(native::is_true(&last)) })
     }
 
     #[inline(never)]

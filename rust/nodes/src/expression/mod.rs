@@ -3,6 +3,7 @@
 //! Godot's `Expression` evaluates both sides of `and`, can't be re-entered, and knows no ECMAScript. So the text is
 //! parsed by the core, numbers and truth values are worked out here, and the engine is asked about everything else.
 
+mod aside;
 mod compile;
 mod ecmascript;
 mod evaluate;
@@ -11,19 +12,23 @@ mod native;
 mod random;
 mod value;
 
+pub(crate) use aside::Aside;
+pub(crate) use compile::Bound;
 pub(crate) use globals::{global, is_global, members_lacking};
 use godot::builtin::{StringName, Variant};
 use godot::classes::Object;
 use godot::obj::Gd;
 pub(crate) use random::fraction;
 use state_machine_core::Dialect;
+pub(crate) use value::Value;
 
+use crate::engine::scalar::Scalar;
 use crate::engine::variant;
 
 /// What an expression's names stand for while it is evaluated.
 pub(crate) trait Scope {
     /// The value of `name`, which is at `slot` in [`Program::names`].
-    fn value(&self, slot: usize, name: &StringName) -> Result<Variant, String>;
+    fn value(&self, slot: usize, name: &StringName, aside: &Aside) -> Option<Scalar>;
     /// Whether the state at `slot` in [`Program::states`] is active.
     fn is_in(&self, slot: usize) -> bool;
     /// The agent, unless it has been freed. It is asked for at each use, since any call may free it.
@@ -73,6 +78,13 @@ impl Program {
         &self.uses.members
     }
 
+    /// What the name at `slot` is compared with, if the expression does nothing else with it.
+    pub(crate) fn bounds_of(&self, slot: usize) -> Option<Vec<Bound>> {
+        let bounds = self.uses.comparisons.iter().filter(|&&(name, bound)| name == slot && bound != Bound::Name(slot));
+        let bounds: Vec<_> = bounds.map(|&(_, bound)| bound).collect();
+        (bounds.len() == self.uses.reads.iter().filter(|&&read| read == slot).count()).then_some(bounds)
+    }
+
     /// Whether it draws random numbers.
     pub(crate) fn draws(&self) -> bool {
         self.uses.draws
@@ -84,11 +96,12 @@ impl Program {
     }
 
     pub(crate) fn evaluate(&self, scope: &impl Scope) -> Result<Variant, String> {
-        evaluate::Run { program: self, scope }.value(&self.root).map(value::Value::into_variant)
+        evaluate::Run::new(self, scope).value(&self.root).map(Value::into_variant)
     }
 
     /// Whether the result counts as true in the expression's dialect.
+    #[inline(always)]
     pub(crate) fn holds(&self, scope: &impl Scope) -> Result<bool, String> {
-        evaluate::Run { program: self, scope }.holds(&self.root)
+        evaluate::Run::new(self, scope).holds(&self.root)
     }
 }

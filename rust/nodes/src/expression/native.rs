@@ -3,6 +3,7 @@
 use godot::builtin::{Variant, VariantOperator};
 
 use super::value::{Value, type_name};
+use crate::engine::scalar::{Kind, Scalar};
 use state_machine_core::expression::{Binary, Unary};
 
 #[inline]
@@ -29,26 +30,29 @@ pub(super) fn unary(operator: Unary, operand: Value) -> Result<Value, String> {
     result.map(Value::new).ok_or_else(|| format!("`{symbol}` does not work on {}", type_name(&operand)))
 }
 
-#[inline]
+/// What [`scalars`] has no answer for.
 pub(super) fn binary(operator: Binary, left: Value, right: Value) -> Result<Value, String> {
-    let quick = match (&left, &right) {
-        (Value::Int(_), Value::Int(0)) if matches!(operator, Binary::Divide | Binary::Remainder) => {
-            return Err("division by zero".into());
-        }
-        (&Value::Int(a), &Value::Int(b)) => integers(operator, a, b),
-        (&Value::Int(a), &Value::Float(b)) => floats(operator, a as f64, b),
-        (&Value::Float(a), &Value::Int(b)) => floats(operator, a, b as f64),
-        (&Value::Float(a), &Value::Float(b)) => floats(operator, a, b),
-        (Value::Bool(a), Value::Bool(b)) => compare(operator, a, b),
+    match (operator, &left, &right) {
+        (Binary::Divide | Binary::Remainder, Value::Int(_), Value::Int(0)) => Err("division by zero".into()),
+        _ => in_engine(operator, left, right),
+    }
+}
+
+/// The result, where it needs no engine and is no error.
+#[inline(always)]
+pub(super) fn scalars(operator: Binary, left: Scalar, right: Scalar) -> Option<Scalar> {
+    match (left.kind, right.kind) {
+        (Kind::Int, Kind::Int) => integers(operator, left.as_int(), right.as_int()),
+        _ if left.is_number() && right.is_number() => floats(operator, left.as_float(), right.as_float()),
+        (Kind::Bool, Kind::Bool) => compare(operator, left.as_int(), right.as_int()),
         _ => None,
-    };
-    quick.map_or_else(|| in_engine(operator, left, right), Ok)
+    }
 }
 
 /// The result, if `operator` is a comparison.
-#[inline]
-pub(super) fn compare<T: PartialOrd>(operator: Binary, a: T, b: T) -> Option<Value> {
-    Some(Value::Bool(match operator {
+#[inline(always)]
+pub(super) fn compare<T: PartialOrd>(operator: Binary, a: T, b: T) -> Option<Scalar> {
+    Some(Scalar::bool(match operator {
         Binary::Equal | Binary::Same => a == b,
         Binary::NotEqual | Binary::NotSame => a != b,
         Binary::Less => a < b,
@@ -59,21 +63,21 @@ pub(super) fn compare<T: PartialOrd>(operator: Binary, a: T, b: T) -> Option<Val
     }))
 }
 
-#[inline]
-fn integers(operator: Binary, a: i64, b: i64) -> Option<Value> {
-    Some(Value::Int(match operator {
+#[inline(always)]
+fn integers(operator: Binary, a: i64, b: i64) -> Option<Scalar> {
+    Some(Scalar::int(match operator {
         Binary::Add => a.wrapping_add(b),
         Binary::Subtract => a.wrapping_sub(b),
         Binary::Multiply => a.wrapping_mul(b),
-        Binary::Divide => a.wrapping_div(b),
-        Binary::Remainder => a.wrapping_rem(b),
+        Binary::Divide if b != 0 => a.wrapping_div(b),
+        Binary::Remainder if b != 0 => a.wrapping_rem(b),
         _ => return compare(operator, a, b),
     }))
 }
 
-#[inline]
-pub(super) fn floats(operator: Binary, a: f64, b: f64) -> Option<Value> {
-    Some(Value::Float(match operator {
+#[inline(always)]
+pub(super) fn floats(operator: Binary, a: f64, b: f64) -> Option<Scalar> {
+    Some(Scalar::float(match operator {
         Binary::Add => a + b,
         Binary::Subtract => a - b,
         Binary::Multiply => a * b,

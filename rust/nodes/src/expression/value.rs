@@ -3,9 +3,11 @@
 use godot::builtin::{Variant, VariantType};
 use godot::meta::ToGodot;
 
+use crate::engine::scalar::{Kind, Scalar};
+
 /// Every use of a `Variant` is a call into the engine, so the commonest types are held outside one.
 #[derive(Clone)]
-pub(super) enum Value {
+pub(crate) enum Value {
     Null,
     Bool(bool),
     Int(i64),
@@ -18,30 +20,52 @@ pub(super) enum Value {
 impl Value {
     /// A freed object becomes null, which is what it equals in GDScript.
     #[inline]
-    pub(super) fn new(variant: Variant) -> Self {
+    pub(crate) fn new(variant: Variant) -> Self {
+        let Some(scalar) = Scalar::of(&variant) else { return Self::holding(variant) };
+        std::mem::forget(variant);
+        scalar.into()
+    }
+
+    fn holding(variant: Variant) -> Self {
         match variant.get_type() {
-            VariantType::NIL => Self::Null,
-            VariantType::BOOL => Self::Bool(variant.booleanize()),
-            VariantType::INT => Self::Int(variant.to()),
-            VariantType::FLOAT => Self::Float(variant.to()),
             VariantType::STRING | VariantType::STRING_NAME => Self::Text(variant),
-            VariantType::OBJECT if !variant.booleanize() => Self::Null,
+            VariantType::NIL | VariantType::OBJECT if !variant.booleanize() => Self::Null,
             _ => Self::Other(variant),
         }
     }
 
-    pub(super) fn text(text: &str) -> Self {
+    #[inline]
+    pub(super) fn scalar(&self) -> Option<Scalar> {
+        match *self {
+            Self::Null => Some(Scalar::NULL),
+            Self::Bool(value) => Some(Scalar::bool(value)),
+            Self::Int(value) => Some(Scalar::int(value)),
+            Self::Float(value) => Some(Scalar::float(value)),
+            Self::Text(_) | Self::Other(_) => None,
+        }
+    }
+
+    pub(crate) fn text(text: &str) -> Self {
         Self::Text(text.to_variant())
     }
 
     #[inline]
-    pub(super) fn into_variant(self) -> Variant {
+    pub(crate) fn into_variant(self) -> Variant {
         match self {
-            Self::Null => Variant::nil(),
-            Self::Bool(value) => value.to_variant(),
-            Self::Int(value) => value.to_variant(),
-            Self::Float(value) => value.to_variant(),
             Self::Text(variant) | Self::Other(variant) => variant,
+            _ => self.scalar().unwrap_or(Scalar::NULL).to_variant(),
+        }
+    }
+}
+
+impl From<Scalar> for Value {
+    #[inline]
+    fn from(scalar: Scalar) -> Self {
+        match scalar.kind {
+            Kind::Null => Self::Null,
+            Kind::Bool => Self::Bool(scalar.as_int() != 0),
+            Kind::Int => Self::Int(scalar.as_int()),
+            Kind::Float => Self::Float(scalar.as_float()),
         }
     }
 }

@@ -3,6 +3,7 @@
 use godot::prelude::*;
 use state_machine_core::{StateId, Time};
 
+use super::sibling_index::SiblingIndex;
 use super::with_settings;
 use crate::chart::{PartSettings, Reference, Scan, TransitionSettings, find_state_node, scan};
 use crate::engine::node_table::NodeField;
@@ -49,16 +50,17 @@ pub(crate) fn add_transition(
         })
     };
     let (source, target) = (find(from)?, find(to)?);
-    let (mut parent, source_name) = match source {
-        End::Nothing => (machine.get()?, StringName::default()),
-        End::Node(state) => (state.upcast(), StringName::default()),
-        End::Path(path) => (machine.get()?, path),
+    let (parent, source_name) = match source {
+        End::Nothing => (machine, StringName::default()),
+        End::Node(state) => (NodeId::of(&state.upcast()), StringName::default()),
+        End::Path(path) => (machine, path),
     };
-    let is_shadowed = match &scanned {
+    let siblings = SiblingIndex::of(parent);
+    let is_shadowed = || match &scanned {
         Some(scan) => is_shadowed_in_chart(scan, from, &event),
-        None => is_shadowed_by_child(&parent, &event),
+        None => siblings.on_event(&event).any(|earlier| always_fires(&earlier)),
     };
-    if is_shadowed && !event.is_empty() {
+    if !event.is_empty() && is_shadowed() {
         let source = if from.is_empty() { "the machine".into() } else { format!("\"{from}\"") };
         let cause = format!(
             "{source} already has a transition on \"{event}\" with no guard and no delay, so this one could never fire"
@@ -80,15 +82,10 @@ pub(crate) fn add_transition(
         End::Node(state) => settings.target = Reference::new(id, Some(state)),
         End::Path(path) => settings.target_name = path,
     }
-    let mut transition = StateTransition::new_alloc();
+    let transition = StateTransition::new_alloc();
     TransitionSettings::table().lock().insert(transition.instance_id(), settings);
-    transition.set_name(&if to.is_empty() {
-        "Action".into()
-    } else {
-        format!("To{}", to.to_string().replace('/', ""))
-    });
-    parent.add_child_ex(&transition).force_readable_name(true).done();
-    if transition.get_parent().is_none() {
+    let name = if to.is_empty() { "Action".into() } else { format!("To{}", to.to_string().replace('/', "")) };
+    if !siblings.add(transition.clone().upcast(), name) {
         // The engine has said why: the parent is busy making its children ready.
         transition.free();
         return None;
@@ -96,12 +93,9 @@ pub(crate) fn add_transition(
     Some(transition)
 }
 
-fn is_shadowed_by_child(parent: &Gd<Node>, event: &StringName) -> bool {
-    parent.get_children().iter_shared().filter_map(|child| child.try_cast::<StateTransition>().ok()).any(|earlier| {
-        let earlier = TransitionSettings::of(earlier.instance_id());
-        let is_guarded = !earlier.guard.is_empty() || earlier.guard_callable.is_some();
-        earlier.event == *event && !is_guarded && earlier.delay == 0.0 && earlier.extras.is_none()
-    })
+fn always_fires(transition: &TransitionSettings) -> bool {
+    let is_guarded = !transition.guard.is_empty() || transition.guard_callable.is_some();
+    !is_guarded && transition.delay == 0.0 && transition.extras.is_none()
 }
 
 fn is_shadowed_in_chart(scan: &Scan, from: &StringName, event: &StringName) -> bool {

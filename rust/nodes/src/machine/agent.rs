@@ -7,7 +7,7 @@ use godot::prelude::*;
 use super::{MachineHost, Runtime, agent_of};
 use crate::behavior::registry::NodeTest;
 use crate::chart::wrong_agent_errors;
-use crate::engine::call::{address, prefetch};
+use crate::engine::scalar::NodeVariant;
 use crate::engine::tree::NodeId;
 use crate::engine::{State, variant};
 
@@ -49,10 +49,6 @@ impl AgentLink {
         matches!(self.0.get(), Link::Ancestor(_))
     }
 
-    pub(super) fn prefetch(&self) {
-        self.known().inspect(|agent| prefetch::<2>(address(agent.id())));
-    }
-
     pub(super) fn forget(&self) {
         self.0.set(Link::Unknown);
     }
@@ -79,10 +75,21 @@ impl Runtime {
 
     #[inline]
     pub(super) fn agent_variant(&self) -> Option<Variant> {
-        self.agent
-            .known()
-            .and_then(|agent| variant::object(agent.id()))
-            .or_else(|| Some(self.find_agent()?.to_variant()))
+        let agent = if self.agent.is_certain() { self.linked_agent.get() } else { self.uncertain_agent()? };
+        Some(agent.to_variant())
+    }
+
+    /// Looks at a member of the agent, if there is an agent and it has that member.
+    #[inline(always)]
+    pub(super) fn with_agent_member<R>(&self, name: &StringName, look: impl FnOnce(&Variant) -> R) -> Option<R> {
+        let agent = if self.agent.is_certain() { self.linked_agent.get() } else { self.uncertain_agent()? };
+        variant::with_member(agent.get(), name, look)
+    }
+
+    #[inline(never)]
+    fn uncertain_agent(&self) -> Option<NodeVariant> {
+        let known = self.agent.known().and_then(NodeVariant::of);
+        known.or_else(|| NodeVariant::of(NodeId::of(&self.find_agent()?)))
     }
 
     #[cold]
@@ -125,6 +132,7 @@ impl MachineHost<'_> {
             Some(agent) if runtime.node.ancestors().any(|node| node == agent) && suits() => Link::Ancestor(agent),
             Some(agent) => Link::Other(agent),
         });
+        runtime.linked_agent.set(runtime.agent.known().and_then(NodeVariant::of).unwrap_or_default());
         let types = compiled.states.iter().take_while(|_| compiled.has_rust).flat_map(|origin| &origin.rust);
         let mut bound = types.filter(|rust| rust.is_bound.is_some() && agent.as_ref().is_some_and(rust.accepts));
         runtime.agent_borrow.is_bound.set(bound.next().and_then(|rust| rust.is_bound));

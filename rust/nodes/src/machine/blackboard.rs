@@ -1,5 +1,6 @@
 //! A machine's blackboard, and the guards that its changes wake.
 
+use std::cell::Ref;
 use std::rc::Rc;
 
 use godot::prelude::*;
@@ -7,15 +8,60 @@ use state_machine_core::Time;
 
 use super::life::{Presence, Startup};
 use super::{MachineHost, Runtime};
-use crate::board::{Blackboard, Board, Handle, Owner, StateBlackboard, Watcher};
+use crate::board::{Blackboard, Board, Handle, Owner, StateBlackboard, Ticket, Watcher};
 use crate::chart::BoardSetting;
+use crate::engine::call::{OBJECT_LINES, RC_COUNTS, prefetch};
+use crate::engine::{scalar, variant};
+
+/// The board that a machine watches.
+pub(super) struct BoardLink {
+    pub(super) board: Rc<Board>,
+    /// Ready to hand to a script. As a second reference, it also spares the engine its callbacks for each further one.
+    object: Variant,
+    ticket: Ticket,
+}
+
+impl BoardLink {
+    #[inline]
+    pub(super) fn prefetch(&self) {
+        prefetch::<3>(Rc::as_ptr(&self.board).addr() - RC_COUNTS);
+        prefetch::<OBJECT_LINES>(scalar::object_address(&self.object));
+    }
+
+    #[inline]
+    pub(super) fn prefetch_values(&self) {
+        self.board.prefetch();
+    }
+}
 
 impl Runtime {
     /// The machine's blackboard, which is made when first needed.
     #[inline]
     pub(crate) fn board(self: &Rc<Self>) -> Option<Rc<Board>> {
-        let known = self.board.borrow().clone();
-        known.or_else(|| self.attach_board())
+        self.attached_board().or_else(|| self.attach_board())
+    }
+
+    #[inline]
+    pub(super) fn attached_board(&self) -> Option<Rc<Board>> {
+        self.board.borrow().as_ref().map(|link| Rc::clone(&link.board))
+    }
+
+    /// As [`board`](Self::board), for a look that runs no code of the game's.
+    #[inline(always)]
+    pub(super) fn board_link(self: &Rc<Self>) -> Option<Ref<'_, BoardLink>> {
+        if self.board.borrow().is_none() {
+            self.attach_board();
+        }
+        Ref::filter_map(self.board.borrow(), Option::as_ref).ok()
+    }
+
+    /// The board's object, for a script that is about to use it.
+    #[inline]
+    pub(super) fn board_variant(self: &Rc<Self>) -> Option<Variant> {
+        self.board_link().map(|link| {
+            link.board.expect_call();
+            link.object.clone()
+        })
     }
 
     pub(crate) fn board_object(self: &Rc<Self>) -> Option<Gd<StateBlackboard>> {
@@ -34,13 +80,13 @@ impl Runtime {
         let object = self.settings.borrow_mut().blackboard.get_or_make();
         let board = Board::of(object.instance_id())?;
         let is_own = matches!(self.settings.borrow().blackboard, BoardSetting::Own(_));
-        self.board.replace(Some(Rc::clone(&board)));
+        let (object, ticket) = (variant::object(board.id())?, board.watch(Rc::downgrade(self) as _));
+        self.board.replace(Some(BoardLink { board: Rc::clone(&board), object, ticket }));
         if is_own {
             board.claim(Rc::downgrade(self) as _);
         } else {
             board.share();
         }
-        board.watch(Rc::downgrade(self) as _);
         let values = self.settings.borrow().initial_values();
         board.fill(values.as_ref());
         Some(board)
@@ -58,7 +104,7 @@ impl MachineHost<'_> {
     }
 
     pub(super) fn own_board(&self) -> Option<Rc<Board>> {
-        self.runtime.board.borrow().clone().filter(|board| board.is_owned_by(&**self.runtime))
+        self.runtime.attached_board().filter(|board| board.is_owned_by(&**self.runtime))
     }
 
     /// Gives the blackboard the values that a run begins with.
@@ -74,12 +120,11 @@ impl MachineHost<'_> {
     /// Lets go of the blackboard, which others may go on using.
     pub(super) fn release_board(&self) {
         self.own_board().inspect(|board| board.share());
-        self.runtime.board.take();
+        self.runtime.board.take().inspect(|link| link.board.unwatch(link.ticket));
     }
 
     /// Takes in that the machine has been given another blackboard.
     pub(super) fn board_changed(&self) {
-        self.runtime.board.borrow().as_ref().inspect(|old| old.unwatch(&**self.runtime));
         self.release_board();
         if self.runtime.has_run() {
             self.runtime.board();

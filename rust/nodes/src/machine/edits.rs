@@ -1,7 +1,7 @@
 //! Following changes to a machine's nodes while it runs.
 //!
 //! A change only marks the chart as outdated. It is read again before the next request or tick, so that a node can be
-//! added and then configured, and many changes cost one compilation. Removing an active state can't wait for that.
+//! added and then configured, and many changes cost one compilation. Only [`removals`](super::removals) can't wait.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -10,13 +10,11 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use state_machine_core::{Pause, StateId, TransitionId};
 
-use super::life::Presence;
 use super::registry::Membership;
 use super::runtime::RunningChart;
 use super::{MachineHost, Runtime};
 use crate::chart::{Finding, Scan, Severity, scan, wrong_agent_errors};
 use crate::engine::report;
-use crate::engine::tree::NodeId;
 
 /// What has happened to the nodes since the chart was read from them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,33 +46,6 @@ impl Runtime {
         });
     }
 
-    fn is_active(self: &Rc<Self>, state: Option<StateId>) -> bool {
-        state.is_some_and(|state| self.with_host(|host| host.core().is_active(state)))
-    }
-
-    /// A state's node is being taken from its parent, which will hear of it next.
-    pub(super) fn state_leaving(self: &Rc<Self>, state: Option<StateId>) {
-        self.note_edit(if self.is_active(state) { Edit::Urgent } else { Edit::Outdated }, Pause::AfterStep);
-    }
-
-    pub(super) fn state_freed(self: &Rc<Self>, node: NodeId, state: Option<StateId>) {
-        self.note_edit(Edit::Outdated, Pause::AfterStep);
-        if self.is_active(state) && self.presence.get() != Presence::Freed {
-            // Left in place, the node would be freed a second time if its `_exit` freed the machine or the agent.
-            if let Some((node, mut parent)) = node.get().zip(node.parent().and_then(NodeId::get)) {
-                self.defer(|host| host.core().without_settling(|| parent.remove_child(&node)));
-            }
-            self.refresh();
-        }
-    }
-
-    pub(super) fn children_changed(self: &Rc<Self>) {
-        self.note_edit(Edit::Suspected, Pause::AfterStep);
-        if self.edit.get() == Edit::Urgent {
-            self.refresh();
-        }
-    }
-
     /// Reads the nodes again, and carries the machine over to their chart.
     pub(super) fn apply_edits(self: &Rc<Self>) {
         if self.edit.get() == Edit::None {
@@ -84,7 +55,9 @@ impl Runtime {
             // A question about this machine has led, by way of another, to a request of it.
             return self.has_pending.set(true);
         }
-        let Some((chart, left)) = self.with_host(|host| host.move_to_new_chart()) else { return };
+        let Some((chart, left)) = self.with_host(|host| host.move_to_new_chart()) else {
+            return self.with_host(|host| host.keep_chart());
+        };
         let _old = self.chart.replace(chart);
         self.with_host(|host| {
             host.register_states();
@@ -99,7 +72,7 @@ impl Runtime {
 impl MachineHost<'_> {
     /// Records where each State node stands.
     pub(super) fn register_states(&self) {
-        let (mut members, runtime) = (self.runtime.shared.members.borrow_mut(), Rc::downgrade(self.runtime));
+        let (mut members, runtime) = (self.runtime.shared.members_mut(), Rc::downgrade(self.runtime));
         for (state, node) in self.core().chart().states().filter_map(|it| Some((it, self.handler(it).node()?))) {
             let is_set_up = members.get(&node).is_some_and(|it| it.is_set_up && it.runtime.ptr_eq(&runtime));
             members.insert(node, Membership { runtime: runtime.clone(), state: Some(state), is_set_up });
@@ -107,7 +80,7 @@ impl MachineHost<'_> {
     }
 
     fn unregister_states(&self) {
-        let (mut members, runtime) = (self.runtime.shared.members.borrow_mut(), Rc::downgrade(self.runtime));
+        let (mut members, runtime) = (self.runtime.shared.members_mut(), Rc::downgrade(self.runtime));
         for node in self.chart.handlers.iter().filter_map(|handler| handler.node()) {
             if let Some(member) = members.get_mut(&node).filter(|member| member.runtime.ptr_eq(&runtime)) {
                 member.state = None;
@@ -125,6 +98,9 @@ impl MachineHost<'_> {
         runtime.edit.set(Edit::None);
         let new = scan(runtime.node, &runtime.settings.borrow());
         let is_same = Rc::ptr_eq(&new.compiled, &old.compiled) && new.nodes == old.nodes;
+        if is_same {
+            core.reset_amounts();
+        }
         if is_same || core.is_running() && !self.accepts(&new) {
             return None;
         }
@@ -132,6 +108,7 @@ impl MachineHost<'_> {
         let state = |id: StateId| states[id.index()];
         let transitions = match_transitions(old, &new, state);
         let left = core.evict(self, &new.compiled.chart, state);
+        let left = self.chart.vacated.take().unwrap_or(left);
         runtime.node()?;
         let chart =
             RunningChart::new(core.migrate(Arc::clone(&new.compiled.chart), state, |id| transitions[id.index()]), new);
@@ -146,6 +123,16 @@ impl MachineHost<'_> {
         self.unregister_states();
         runtime.scoped.renumber(state);
         Some((chart, old.compiled.label_variant(left).clone()))
+    }
+
+    /// The states that were exited for a new chart may have come back before it was read.
+    fn keep_chart(&mut self) {
+        let core = self.core();
+        if let Some(left) = (!core.is_suspended()).then(|| self.chart.vacated.take()).flatten()
+            && core.is_running()
+        {
+            self.resume(self.compiled().label_variant(left));
+        }
     }
 
     /// Enters initial states wherever the new chart lacks an active one. Requests wait until that is over.

@@ -9,8 +9,9 @@ use super::MachineHost;
 use crate::behavior::{Hook, contain};
 use crate::board::plain;
 use crate::chart::{Builtin, Compiled, Formula, Severity, UNCOPIED_GUARD, unknown_name};
+use crate::engine::scalar::Scalar;
 use crate::engine::{report, variant};
-use crate::expression::{Scope, global};
+use crate::expression::{Aside, Scope, Value, global};
 
 /// Something whose failure is reported only once.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,28 +47,49 @@ struct Names<'a> {
 }
 
 impl Names<'_> {
-    #[inline]
-    fn read(&self, slot: usize, name: &StringName) -> Result<Variant, String> {
+    #[inline(always)]
+    fn read(&self, slot: usize, name: &StringName, aside: &Aside) -> Option<Scalar> {
         let (runtime, core) = (self.host.runtime, self.host.core());
-        if let Some(builtin) = self.formula.builtins[slot] {
-            return Ok(match builtin {
-                Builtin::EventData => self.host.event_data(),
-                Builtin::EventName => core.event_name().map(|name| name.as_str().to_variant()).unwrap_or_default(),
-                Builtin::TimeInState => core.time_in(core.chart()[self.id].state).seconds().to_variant(),
-            });
+        match self.formula.builtins[slot] {
+            Some(Builtin::TimeInState) => {
+                return Some(Scalar::float(core.time_in(core.chart()[self.id].state).seconds()));
+            }
+            Some(builtin) => return aside.put(Ok(self.read_event(builtin))),
+            None => {}
         }
-        let board = runtime.board();
-        let value = board.as_ref().and_then(|board| board.get(name));
-        match value.or_else(|| variant::member(&runtime.agent_variant()?, name)) {
-            Some(value) => Ok(value),
-            None if board.as_ref().is_some_and(|board| board.has_lost(name)) => Ok(Variant::nil()),
-            None => self.read_further(name),
+        if let Some(link) = runtime.board_link()
+            && let Some(result) = link.board.inspect(
+                name,
+                #[inline(always)]
+                |value| aside.put_copy(value),
+            )
+        {
+            return result;
+        }
+        match runtime.with_agent_member(
+            name,
+            #[inline(always)]
+            |value| aside.put_copy(value),
+        ) {
+            Some(result) => result,
+            None => aside.put(self.read_further(name).map(Value::new)),
+        }
+    }
+
+    #[inline(never)]
+    fn read_event(&self, part: Builtin) -> Value {
+        match part {
+            Builtin::EventName => self.host.core().event_name().map_or(Value::Null, |name| Value::text(&name)),
+            _ => Value::new(self.host.event_data()),
         }
     }
 
     #[inline(never)]
     fn read_further(&self, name: &StringName) -> Result<Variant, String> {
         let runtime = self.host.runtime;
+        if runtime.board_link().is_some_and(|link| link.board.has_lost(name)) {
+            return Ok(Variant::nil());
+        }
         match self.states().find_map(|state| variant::member(&state.to_variant(), name)).or_else(|| global(name)) {
             Some(value) => Ok(value),
             // Finding the likely name is slow, and a polled guard would do that on every tick.
@@ -79,6 +101,12 @@ impl Names<'_> {
                 Err(unknown_name(name, keys, runtime.agent().as_ref()))
             }
         }
+    }
+
+    #[cold]
+    fn note_value(&self, name: &StringName, result: Option<Scalar>, aside: &Aside) -> Option<Scalar> {
+        let note = |value: &Value| self.note(|| Reading::Value(name.clone(), value.clone().into_variant()));
+        aside.put(aside.take(result).inspect(note))
     }
 
     /// The nodes of the expression's state, of those around it and of the machine, nearest first.
@@ -94,9 +122,10 @@ impl Names<'_> {
 }
 
 impl Scope for Names<'_> {
-    #[inline]
-    fn value(&self, slot: usize, name: &StringName) -> Result<Variant, String> {
-        self.read(slot, name).inspect(|value| self.note(|| Reading::Value(name.clone(), value.clone())))
+    #[inline(always)]
+    fn value(&self, slot: usize, name: &StringName, aside: &Aside) -> Option<Scalar> {
+        let result = self.read(slot, name, aside);
+        if self.readings.is_some() { self.note_value(name, result, aside) } else { result }
     }
 
     fn is_in(&self, slot: usize) -> bool {
@@ -125,7 +154,7 @@ impl<'a> MachineHost<'a> {
         Some(Names { host: *self, id, formula: self.compiled().formulas[id.index()].as_ref()?, readings })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn holds(&self, id: ExprId) -> Result<bool, Failed> {
         let names = self.names(id, None).ok_or(Failed)?;
         names.formula.program.holds(&names).map_err(|cause| self.report_once(id, &cause))
@@ -197,7 +226,7 @@ impl<'a> MachineHost<'a> {
     pub(super) fn coded_guard(&self, id: TransitionId) -> bool {
         let source = self.core().chart()[id].source;
         let code = self.compiled().transitions[id.index()].code.as_ref().filter(|code| code.has_guard());
-        let callable = self.scan().transition_node(id).and_then(|found| Some((found.id(), found.guard()?)));
+        let callable = self.scan().guard_callable(id);
         code.is_none_or(|code| contain(self, source, || code.holds(self, source)) == Some(true))
             && callable.is_none_or(|(node, callable)| self.call_guard(id, node, callable))
     }

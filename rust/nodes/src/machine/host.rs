@@ -103,6 +103,9 @@ impl Host<Payload> for MachineHost<'_> {
     #[inline(always)]
     fn update(&mut self, _: &Core, state: StateId, delta: f64) {
         let handler = self.handler(state);
+        if let Some(node) = handler.node().filter(|_| handler.hooks().has(Hook::PhysicsUpdate)) {
+            self.runtime.shared.note_updating(node, self.runtime, state);
+        }
         handler.update(self, Hook::PhysicsUpdate, delta);
         if handler.holds_machines() {
             self.tick_followers(state, delta);
@@ -141,7 +144,7 @@ impl Host<Payload> for MachineHost<'_> {
 
     #[inline]
     fn polls(&self) -> bool {
-        self.runtime.clock.was_polling() || self.has_polled_guard()
+        self.runtime.clock.was_polling() || self.has_guard_to_check()
     }
 
     fn take(&mut self, core: &Core, transition: TransitionId) {

@@ -18,15 +18,18 @@ mod nested;
 mod network;
 mod notifications;
 mod pace;
+mod polling;
 mod port;
 mod presses;
 mod registry;
+mod removals;
 mod requests;
 mod runtime;
 mod saving;
 mod scoped;
 mod set_up;
 mod settings;
+mod sibling_index;
 mod ticking;
 mod trace;
 
@@ -39,8 +42,9 @@ pub(crate) use runtime::{Runtime, enter, enter_as_state, read, read_state};
 pub(crate) use saving::{load_state, restore, save_state, snapshot};
 pub(crate) use scoped::{Reaction, wait_in_state};
 pub(crate) use settings::{
-    Effect, agent_of, agent_of_state, blackboard_of, blackboard_of_state, checked_animator, cooldown_left,
-    edit_machine, edit_part, forget_settings, machine_of_state, set_agent, set_blackboard, set_time_scale, settings_of,
-    state_node, validate, with_settings,
+    AmountField, Effect, agent_of, agent_of_state, blackboard_of, blackboard_of_state, checked_animator, cooldown_left,
+    edit_machine, edit_part, forget_settings, machine_of_state, set_agent, set_amount, set_blackboard,
+    set_guard_check_interval, set_time_scale, settings_of, state_node, validate, with_settings,
 };
+pub(crate) use sibling_index::transition_changed;
 pub(crate) use trace::{timer_row, trace_row};

@@ -93,7 +93,7 @@ impl MachineHost<'_> {
         };
         self.update_rate();
         self.link_outer_board();
-        let board = self.runtime.board.borrow().clone().filter(|_| self.runtime.leader().is_none());
+        let board = self.runtime.attached_board().filter(|_| self.runtime.leader().is_none());
         board.filter(|board| board.parent() == outer.board_object()).inspect(|board| board.set_parent(None));
         outer.defer(|_| {});
     }

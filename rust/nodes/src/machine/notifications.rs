@@ -73,7 +73,7 @@ fn check_parent(part: NodeId, what: &str) {
 
 #[cold]
 pub(super) fn report_if_never_in_machine(state: InstanceId) {
-    let is_unknown = Machines::current().is_some_and(|machines| !machines.members.borrow().contains_key(&state));
+    let is_unknown = Machines::current().is_some_and(|machines| !machines.has_known(state));
     if is_unknown && !is_editor() && NodeId::find(state).and_then(NodeId::machine_above).is_none() {
         let fix = format!("Put it under a {}.", StateMachine::class_id());
         report::error(state, format!("this state is outside a machine, so it can ask for nothing. {fix}"));

@@ -1,6 +1,6 @@
 //! The main thread's table of machines, and what they all share.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::rc::{Rc, Weak};
 use std::sync::OnceLock;
 
@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use state_machine_core::StateId;
 
 use super::Runtime;
+use super::removals::Removals;
 use crate::behavior::ScriptHooks;
 use crate::engine::call::Emitter;
 use crate::engine::main_thread::{self, FreedElsewhere, Table};
@@ -65,9 +66,12 @@ impl Default for Signals {
 #[derive(Default)]
 pub(crate) struct Machines {
     pub(super) runtimes: RefCell<FxHashMap<InstanceId, Rc<Runtime>>>,
-    pub(super) members: RefCell<FxHashMap<InstanceId, Membership>>,
+    members: RefCell<FxHashMap<InstanceId, Membership>>,
+    /// The State node whose update has last begun, which is the likeliest to ask for its machine.
+    updating: RefCell<Option<(InstanceId, Weak<Runtime>, StateId)>>,
     pub(super) calls: CallQueue<Runtime>,
     pub(super) groups: TickGroups<Runtime>,
+    pub(super) removals: Removals,
     pub(super) scripts: ScriptHooks,
     pub(super) signals: Signals,
     pub(super) events: EventNames,
@@ -111,7 +115,24 @@ impl Machines {
     /// The machine that a State node has been part of, and the state that it stands for there.
     #[inline]
     pub(super) fn membership(&self, node: InstanceId) -> Option<(Rc<Runtime>, Option<StateId>)> {
+        if let Some((_, runtime, state)) = self.updating.borrow().as_ref().filter(|updating| updating.0 == node) {
+            return Some((runtime.upgrade()?, Some(*state)));
+        }
         self.members.borrow().get(&node).and_then(|member| Some((member.runtime.upgrade()?, member.state)))
+    }
+
+    #[inline]
+    pub(super) fn note_updating(&self, node: InstanceId, runtime: &Rc<Runtime>, state: StateId) {
+        self.updating.replace(Some((node, Rc::downgrade(runtime), state)));
+    }
+
+    pub(super) fn members_mut(&self) -> RefMut<'_, FxHashMap<InstanceId, Membership>> {
+        self.updating.take();
+        self.members.borrow_mut()
+    }
+
+    pub(super) fn has_known(&self, node: InstanceId) -> bool {
+        self.members.borrow().contains_key(&node)
     }
 
     pub(crate) fn set_observer(observer: &'static dyn Observer) {
@@ -128,7 +149,7 @@ impl Machines {
         let runtime = machines.runtimes.borrow_mut().remove(&node);
         match runtime {
             Some(runtime) => runtime.defer(|host| host.retire()),
-            None => drop(machines.members.borrow_mut().remove(&node)),
+            None => drop(machines.members_mut().remove(&node)),
         }
     }
 }

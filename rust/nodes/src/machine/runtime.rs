@@ -1,6 +1,7 @@
 //! All that one machine has, and the one way into it.
 
 use std::cell::{Cell, RefCell};
+use std::mem::offset_of;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use godot::prelude::*;
 use state_machine_core::{StateId, limits};
 
 use super::agent::{AgentBorrow, AgentLink};
+use super::blackboard::BoardLink;
 use super::edits::Edit;
 use super::guards::Failure;
 use super::life::{Presence, Startup};
@@ -19,10 +21,10 @@ use super::settings::take_settings;
 use super::ticking::Clock;
 use super::{MachineHost, Machines};
 use crate::behavior::{Core, Handler, Hooks};
-use crate::board::Board;
 use crate::chart::{MachineSettings, Scan, scan};
-use crate::engine::call::prefetch;
+use crate::engine::call::{RC_COUNTS, prefetch};
 use crate::engine::is_editor;
+use crate::engine::scalar::NodeVariant;
 use crate::engine::tree::NodeId;
 use crate::schedule::{CallRecord, Queued, TickSlot};
 
@@ -41,17 +43,26 @@ pub(crate) struct Runtime {
     /// Borrowed for as long as the machine is visited, and replaced only between visits.
     pub(super) chart: RefCell<RunningChart>,
     pub(super) shared: Rc<Machines>,
+    pub(super) board: RefCell<Option<BoardLink>>,
+    /// What `agent` is linked to.
+    pub(super) linked_agent: Cell<NodeVariant>,
     pub(super) node: NodeId,
     pub(super) physics_slot: TickSlot<Self>,
     pub(super) process_slot: TickSlot<Self>,
     pub(super) agent_borrow: AgentBorrow,
     pub(super) scoped: Scoped,
-    pub(super) board: RefCell<Option<Rc<Board>>>,
     call_record: CallRecord,
     pub(super) settings: RefCell<MachineSettings>,
     pub(super) input_relay: Cell<Option<NodeId>>,
+    /// How far into `guard_check_interval` its clock starts, from 0 to 1.
+    pub(super) check_phase: Cell<f32>,
     pub(super) loads: Loads,
     pub(super) network: Network,
+}
+
+/// How many cache lines a runtime may lie across, from its counts up to a field.
+const fn lines_up_to(offset: usize) -> usize {
+    (RC_COUNTS + offset).div_ceil(64) + 1
 }
 
 /// All that depends on the chart, and is replaced with it.
@@ -66,6 +77,8 @@ pub(super) struct RunningChart {
     pub(super) reported: RefCell<Vec<Failure>>,
     /// The polled transitions that have fired in the latest frame in which any did.
     pub(super) firings: RefCell<Vec<Firing>>,
+    /// A leaf that has exited because its node was removed, and that nothing has yet replaced.
+    pub(super) vacated: Cell<Option<StateId>>,
 }
 
 impl RunningChart {
@@ -74,7 +87,8 @@ impl RunningChart {
             Handler::new(state, scan.state_node(state).map(|found| found.node), !scan.machines_under(state).is_empty())
         };
         let handlers = core.chart().states().map(handler).collect();
-        Self { handlers, core, scan, hooks: Cell::default(), reported: RefCell::default(), firings: RefCell::default() }
+        let (hooks, reported, firings, vacated) = Default::default();
+        Self { handlers, core, scan, hooks, reported, firings, vacated }
     }
 }
 
@@ -188,6 +202,8 @@ impl Runtime {
             process_slot: TickSlot::default(),
             scoped: Scoped::default(),
             board: RefCell::new(None),
+            linked_agent: Cell::default(),
+            check_phase: Cell::new(0.0),
             call_record: CallRecord::default(),
             settings: RefCell::new(settings),
             input_relay: Cell::new(None),
@@ -202,7 +218,13 @@ impl Runtime {
     /// Starts loading all that a request reads. In a crowd each line is a cache miss, and this overlaps them.
     #[inline]
     pub(super) fn prefetch(&self) {
-        prefetch::<{ std::mem::offset_of!(Runtime, input_relay).div_ceil(64) }>(std::ptr::from_ref(self).addr() + 48);
+        prefetch::<{ lines_up_to(offset_of!(Runtime, settings)) }>(std::ptr::from_ref(self).addr() - RC_COUNTS);
+    }
+
+    /// As [`prefetch`](Self::prefetch), for a tick that polls.
+    #[inline]
+    pub(super) fn prefetch_for_guards(&self) {
+        prefetch::<{ lines_up_to(offset_of!(Runtime, node)) }>(std::ptr::from_ref(self).addr() - RC_COUNTS);
     }
 
     #[inline]

@@ -28,7 +28,7 @@ impl MachineHost<'_> {
             };
             let is_new_rust = rust.is_some_and(|rust| handler.create_rust(self, rust));
             let is_new_node = handler.node().is_some_and(|node| {
-                let mut members = runtime.shared.members.borrow_mut();
+                let mut members = runtime.shared.members_mut();
                 members.get_mut(&node).is_some_and(|member| !std::mem::replace(&mut member.is_set_up, true))
             });
             handler.find_hooks(&runtime.shared.scripts, is_new_node);

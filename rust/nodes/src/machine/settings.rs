@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
-use state_machine_core::Pause;
+use state_machine_core::{Amount, Pause, StateId};
 
 use super::agent::default_agent;
 use super::edits::Edit;
@@ -13,12 +13,12 @@ use crate::animation;
 use crate::behavior::StateName;
 use crate::board::{Board, Handle, StateBlackboard, Watcher};
 use crate::chart::{
-    BoardSetting, MachineSettings, PartSettings, Reference, find_state_node, findings, lints, scan, wrong_agent_errors,
+    BoardSetting, MachineSettings, PartSettings, Reference, TransitionSettings, find_state_node, findings, lints, scan,
+    wrong_agent_errors,
 };
 use crate::engine::node_table::{NodeField, NodeTable};
 use crate::engine::object_result::ObjectResult;
 use crate::engine::tree::NodeId;
-use crate::engine::variant;
 use crate::engine::{State, StateMachine, is_editor, main_thread, report};
 
 /// Above it, a second of play is more than eleven days on the machine's clock.
@@ -88,10 +88,32 @@ pub(crate) fn edit_machine<R>(machine: InstanceId, effect: Effect, change: impl 
 
 /// As [`edit_machine`], for a state or a transition, which only the main thread may change in the tree.
 pub(crate) fn edit_part<S: PartSettings, R>(part: InstanceId, effect: Effect, change: impl FnOnce(&mut S) -> R) {
+    change_part(part, change).inspect(|&node| part_changed(node, effect.pause()));
+}
+
+fn change_part<S: PartSettings, R>(part: InstanceId, change: impl FnOnce(&mut S) -> R) -> Option<NodeId> {
     let may_edit = |node: Gd<Node>| !node.is_inside_tree() || Machines::for_call_on(part).is_some();
-    if let Some(node) = NodeId::find(part).filter(|node| node.get().is_some_and(may_edit)) {
-        let _replaced = change(S::table().lock().entry(part).or_default());
-        part_changed(node, effect.pause());
+    let node = NodeId::find(part).filter(|node| node.get().is_some_and(may_edit))?;
+    let _replaced = change(S::table().lock().entry(part).or_default());
+    Some(node)
+}
+
+pub(crate) type AmountField = fn(&mut TransitionSettings) -> &mut f64;
+
+/// Changes a transition's delay, cooldown or weight. Games do that as they run, so it seldom costs a new chart.
+pub(crate) fn set_amount(transition: InstanceId, amount: Amount, value: f64, field: AmountField) {
+    let Some(node) = change_part(transition, |settings| *field(settings) = value) else { return };
+    let tell_machine = || {
+        let (machines, parent) = (Machines::current()?, node.parent()?.id());
+        let of_machine = machines.get(parent).map(|runtime| (runtime, Some(StateId::ROOT)));
+        let (runtime, source) = of_machine.or_else(|| machines.membership(parent))?;
+        runtime.with_host(|host| {
+            let is_it = |&id: &_| host.scan().transition_node(id).is_some_and(|part| part.node == node);
+            Some(host.core().set_amount(host.core().chart().transitions_of(source?).find(is_it)?, amount, value))
+        })
+    };
+    if tell_machine() != Some(true) {
+        part_changed(node, Pause::AfterStep);
     }
 }
 
@@ -101,6 +123,15 @@ pub(crate) fn set_time_scale(machine: InstanceId, scale: f64) {
     } else {
         let fix = format!("Use a finite number, 0 or more, up to the limit of {MOST_TIME_SCALE}.");
         report::error(machine, format!("time_scale can't be {scale}. {fix}"));
+    }
+}
+
+pub(crate) fn set_guard_check_interval(machine: InstanceId, seconds: f64) {
+    if seconds >= 0.0 && seconds.is_finite() {
+        edit_machine(machine, Effect::Rate, |settings| settings.guard_check_interval = seconds);
+    } else {
+        let fix = "Use a finite number of seconds, or 0 for every tick.";
+        report::error(machine, format!("guard_check_interval can't be {seconds}. {fix}"));
     }
 }
 
@@ -192,7 +223,7 @@ pub(crate) fn agent_of_state(state: InstanceId) -> ObjectResult<Node> {
 #[inline]
 pub(crate) fn blackboard_of_state(state: InstanceId) -> ObjectResult<StateBlackboard> {
     let from_nodes = || Some(blackboard_of(machine_of_state(state)?)?.to_variant());
-    ObjectResult::new(runtime_of(state).map_or_else(from_nodes, |runtime| variant::object(runtime.board()?.id())))
+    ObjectResult::new(runtime_of(state).map_or_else(from_nodes, |runtime| runtime.board_variant()))
 }
 
 /// A state's node. Where there can be no runtime, only the nodes are searched.

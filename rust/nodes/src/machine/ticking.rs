@@ -13,8 +13,8 @@ use super::pace::Pace;
 use super::runtime::Visit;
 use super::{MachineHost, Runtime};
 use crate::behavior::{Handler, Hook};
-use crate::engine::call::prefetch;
-use crate::engine::report;
+use crate::engine::call::{OBJECT_LINES, prefetch};
+use crate::engine::{report, scalar};
 use crate::schedule::{ASLEEP, AWAKE, Frame, TickSlot, Ticked, Ticker};
 
 #[derive(Default)]
@@ -88,10 +88,6 @@ impl Runtime {
         if self.clock.synced.get() >= tick || self.is_visited() {
             return;
         }
-        if self.clock.was_polling() {
-            self.board.borrow().as_ref().inspect(|board| board.prefetch());
-            self.agent.prefetch();
-        }
         self.skip_to(tick - 1);
         self.clock.synced.set(tick);
         self.refresh();
@@ -112,6 +108,12 @@ impl Runtime {
     /// One tick, at the game's own call.
     pub(crate) fn advance(machine: InstanceId, delta: f64) {
         let Some(runtime) = Self::of(machine) else { return };
+        // Agents that tick their own machines do so in the order that they came.
+        runtime.physics_slot.with_later(2, Self::prefetch);
+        runtime.physics_slot.with_later(1, |next| {
+            next.prefetch_linked();
+            next.clock.prefetch_leaf();
+        });
         let scaled = delta * runtime.settings.borrow().time_scale;
         let refusal = match Time::from_delta(scaled).filter(|_| delta >= 0.0) {
             None => format!("was given the delta {delta}. Pass a finite number of seconds, 0 or more."),
@@ -189,11 +191,30 @@ impl Ticked for Runtime {
 
     #[inline]
     fn prefetch_for_tick(&self, addresses: TickAddresses) {
-        prefetch::<4>(std::ptr::from_ref(self).addr());
-        prefetch_handler(addresses.leaf);
         if addresses.is_polling {
-            self.prefetch();
+            self.prefetch_for_guards();
+        } else {
+            prefetch::<4>(std::ptr::from_ref(self).addr());
         }
+        prefetch_handler(addresses.leaf);
+    }
+
+    #[inline]
+    fn reads_further(addresses: TickAddresses) -> bool {
+        addresses.is_polling
+    }
+
+    #[inline(never)]
+    fn prefetch_linked(&self) {
+        self.board.borrow().as_ref().inspect(|link| link.prefetch());
+        prefetch::<OBJECT_LINES>(scalar::object_address(self.linked_agent.get().get()));
+        let addresses = self.chart.try_borrow().map(|chart| chart.core.addresses()).unwrap_or_default();
+        addresses.into_iter().filter(|&address| address != 0).for_each(prefetch::<3>);
+    }
+
+    #[inline]
+    fn prefetch_values(&self) {
+        self.board.borrow().as_ref().inspect(|link| link.prefetch_values());
     }
 }
 
@@ -219,6 +240,7 @@ impl MachineHost<'_> {
         let has_own_clock = !(settings.follows_outer_machine && self.outer_state().is_some());
         let is_ticking = settings.auto_advance && runtime.presence.get().can_process() && has_own_clock;
         runtime.clock.step.set(is_ticking.then_some(step));
+        self.spread_checks();
     }
 
     pub(super) fn process_mode_changed(&self) {

@@ -36,6 +36,12 @@ pub(crate) trait Ticked: Sized + 'static {
     fn addresses(&self) -> Self::Addresses;
     /// Starts loading what a visit will read, without reading anything itself.
     fn prefetch_for_tick(&self, addresses: Self::Addresses);
+    /// Whether a visit also reads what that data points to, and what that points to in turn.
+    fn reads_further(addresses: Self::Addresses) -> bool;
+    /// Starts loading the first of those, once the member's own data has arrived.
+    fn prefetch_linked(&self);
+    /// Starts loading the second, once the first has.
+    fn prefetch_values(&self);
 }
 
 /// Every group, each for as long as its ticker runs it.
@@ -157,6 +163,10 @@ impl<T: Ticked> TickGroup<T> {
                 let Some((machine, addresses)) = due(index) else { continue };
                 // In a crowd, waiting for memory is most of the cost.
                 due(index + LOOKAHEAD).inspect(|(later, addresses)| later.prefetch_for_tick(addresses.get()));
+                if T::reads_further(addresses.get()) {
+                    due(index + 2).inspect(|(later, _)| later.prefetch_linked());
+                    due(index + 1).inspect(|(next, _)| next.prefetch_values());
+                }
                 self.cursor.set(index);
                 visit(machine);
                 addresses.set(machine.addresses());
@@ -245,6 +255,16 @@ impl<T: Ticked> TickSlot<T> {
                 let earliest = &mut group.earliest.borrow_mut()[index / BLOCK];
                 *earliest = tick.min(*earliest);
             }
+        }
+    }
+
+    /// Looks at the member that came this many places after it.
+    #[inline]
+    pub(crate) fn with_later(&self, places: usize, look: impl Fn(&T)) {
+        if let Some(group) = &*self.group.borrow()
+            && let Some(member) = group.members.borrow().get(self.index.get() as usize + places)
+        {
+            member.machine.as_deref().into_iter().for_each(look);
         }
     }
 

@@ -47,6 +47,11 @@ impl BenchStates {
     }
 
     #[func]
+    fn enemy() -> Gd<Self> {
+        Gd::from_object(Self { blueprint: super::bench_enemy::blueprint() })
+    }
+
+    #[func]
     fn attach(&self, machine: Gd<StateMachine>) {
         machine.attach(&self.blueprint);
     }

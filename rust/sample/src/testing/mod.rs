@@ -1,6 +1,7 @@
 //! The Rust side of the engine tests and benchmarks.
 
 mod bench;
+mod bench_enemy;
 mod bench_probe;
 mod robot;
 mod robot_states;

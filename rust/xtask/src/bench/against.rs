@@ -34,7 +34,7 @@ pub(super) fn compare(options: &Options, now: &Game, then: &Game) -> Result<()> 
     // A row of time and a row of bytes share their rounds.
     let mut taken: HashMap<_, Vec<[Reading; 2]>> = HashMap::new();
     let mut worse = Vec::new();
-    for row in rows::all().filter(|row| options.wants(row)) {
+    for row in rows::all().filter(|row| options.wants(row) && !row.is_new) {
         for machines in options.sizes(row) {
             let rounds = taken.entry((row.ours, machines)).or_default();
             let comparison = settle(options.rounds as usize, |index| {

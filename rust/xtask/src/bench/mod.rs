@@ -55,6 +55,8 @@ struct Cell {
     ours: f64,
     baseline: f64,
     ratio: f64,
+    /// As a multiple of the baseline.
+    floor: Option<f64>,
     allocations: Option<f64>,
 }
 
@@ -72,8 +74,8 @@ impl Measured {
 struct Bench<'a> {
     options: &'a Options,
     game: Game,
-    /// Rounds of ours and the baseline. A row of time and a row of bytes share them.
-    taken: HashMap<(Work, Work, u32), Vec<[Reading; 2]>>,
+    /// Rounds of ours, the baseline and any floor. A row of time and a row of bytes share them.
+    taken: HashMap<(Work, Work, u32), Vec<Vec<Reading>>>,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -90,11 +92,12 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     let mut bench = Bench { options, game, taken: HashMap::new() };
     println!(
-        "{:28}{:>9}{:>14}{:>14}{:>10}{:>8}{:>13}",
-        "", "machines", "ours", "baseline", "multiple", "target", "allocations"
+        "{:28}{:>9}{:>16}{:>14}{:>10}{:>8}{:>8}{:>13}",
+        "", "machines", "ours", "baseline", "multiple", "target", "floor", "allocations"
     );
     let against_gdscript = bench.rows(rows::AGAINST_GDSCRIPT)?;
     let large_charts = bench.rows(rows::AGAINST_A_SMALL_CHART)?;
+    let growth = bench.rows(rows::GROWTH)?;
     if !options.wants(&rows::SYNC) {
         return Ok(());
     }
@@ -102,7 +105,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     println!("sync_state of the platformer's player: {sync_bytes} bytes (target 16)");
     let Some(hardware) = &options.write else { return Ok(()) };
     let setting = format!("{hardware}, Godot {}, the median of {} rounds", godot.version(), options.rounds);
-    page::Figures { setting, against_gdscript, large_charts, sync_bytes, core: core(options.rounds)? }.write()
+    page::Figures { setting, against_gdscript, large_charts, growth, sync_bytes, core: core(options.rounds)? }.write()
 }
 
 /// Each contender's best time for a transition in the core. Short runs take turns, since the computer's speed drifts.
@@ -139,27 +142,31 @@ impl Bench<'_> {
 
     fn cell(&mut self, row: &Row, machines: u32) -> Result<Cell> {
         let key = (row.ours, row.baseline, machines);
+        let floor = row.floor.filter(|_| machines == rows::TARGET_MACHINES);
         if !self.taken.contains_key(&key) {
-            // The two take turns, so that a change in the computer's speed touches both.
-            let round = |_| Ok([self.game.read(row.ours, machines)?, self.game.read(row.baseline, machines)?]);
+            // They take turns, so that a change in the computer's speed touches all.
+            let works = [row.ours, row.baseline].into_iter().chain(floor);
+            let round = |_| works.clone().map(|work| self.game.read(work, machines)).collect();
             let rounds = (0..self.options.rounds).map(round).collect::<Result<_>>()?;
             self.taken.insert(key, rounds);
         }
         let rounds = &self.taken[&key];
-        let ours = median(rounds.iter().map(|[ours, _]| ours.value(row.unit)));
-        let baseline = median(rounds.iter().map(|[_, baseline]| baseline.value(row.unit)));
-        let allocations = rounds.iter().filter_map(|[ours, _]| ours.allocations).reduce(f64::max);
-        let cell = Cell { machines, ours, baseline, ratio: ours / baseline, allocations };
+        let figure = |side: usize| median(rounds.iter().map(|round| round[side].value(row.unit)));
+        let (ours, baseline) = (figure(0), figure(1));
+        let allocations = rounds.iter().filter_map(|round| round[0].allocations).reduce(f64::max);
+        let floor = floor.map(|_| figure(2) / baseline);
+        let cell = Cell { machines, ours, baseline, ratio: ours / baseline, floor, allocations };
 
-        let target = row.target.filter(|_| machines == rows::TARGET_MACHINES);
+        let target = row.target(machines);
         println!(
-            "{:28}{:>9}{:>14}{:>14}{:>10}{:>8}{:>13}{}",
+            "{:28}{:>9}{:>16}{:>14}{:>10}{:>8}{:>8}{:>13}{}",
             row.name,
             page::grouped(machines.into()),
             page::amount(ours, row.unit),
             page::amount(baseline, row.unit),
             page::multiple(cell.ratio),
             page::optional(target),
+            page::optional(floor.map(page::multiple)),
             page::optional(allocations.map(page::count)),
             if target.is_some_and(|target| cell.ratio > target) { "  missed" } else { "" },
         );

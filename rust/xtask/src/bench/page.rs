@@ -50,6 +50,7 @@ pub(super) struct Figures {
     pub(super) setting: String,
     pub(super) against_gdscript: Vec<Measured>,
     pub(super) large_charts: Vec<Measured>,
+    pub(super) growth: Vec<Measured>,
     pub(super) sync_bytes: f64,
     /// Nanoseconds, by the benchmark's name.
     pub(super) core: BTreeMap<String, f64>,
@@ -62,30 +63,39 @@ impl Figures {
         let usual = || self.against_gdscript.iter().filter_map(|it| Some((it, it.at(TARGET_MACHINES)?)));
 
         let costs = usual().map(|(Measured { row, .. }, cell)| {
-            let missed = row.target.is_some_and(|target| cell.ratio > target);
+            let target = row.target(cell.machines);
+            let missed = target.is_some_and(|target| cell.ratio > target);
             vec![
                 row.name.into(),
                 amount(cell.ours, row.unit),
                 amount(cell.baseline, row.unit),
                 format!("**{}**", multiple(cell.ratio)),
-                optional(row.target) + if missed { " (missed)" } else { "" },
+                optional(target) + if missed { " (missed)" } else { "" },
+                optional(cell.floor.map(multiple)),
                 optional(cell.allocations.map(count)),
             ]
         });
-        let costs = table(&["Work", "Ours", "Hand-written", "Multiple", "Target", "Allocations"], costs);
+        let costs = table(&["Work", "Ours", "Hand-written", "Multiple", "Target", "Floor", "Allocations"], costs);
         page = fill(&page, "costs", &format!("Measured on {}.\n\n{costs}", self.setting))?;
 
-        let growth = self.against_gdscript.iter().map(|measured| {
+        let crowds = self.against_gdscript.iter().map(|measured| {
             let ratios = [100, 1_000, 10_000, 100_000].map(|size| measured.at(size).map(|cell| multiple(cell.ratio)));
             [measured.row.name.into()].into_iter().chain(ratios.map(optional)).collect()
         });
-        page = fill(&page, "growth", &table(&["Machines", "100", "1,000", "10,000", "100,000"], growth))?;
+        page = fill(&page, "crowds", &table(&["Machines", "100", "1,000", "10,000", "100,000"], crowds))?;
 
         let large = self.large_charts.iter().map(|Measured { row, cells }| {
             let cell = &cells[0];
             vec![row.name.into(), amount(cell.baseline, row.unit), amount(cell.ours, row.unit), multiple(cell.ratio)]
         });
         page = fill(&page, "large", &table(&["Work", "8 states", "8,000 states", "Multiple"], large))?;
+
+        let growth = self.growth.iter().map(|Measured { row, cells }| {
+            let [small, large] = [cells[0].baseline, cells[0].ours].map(|ns| format!("{} ms", multiple(ns / 1e6)));
+            let name = row.name.trim_start_matches("growth, ").into();
+            vec![name, grouped(row.baseline.states.into()), small, large, multiple(cells[0].ratio)]
+        });
+        page = fill(&page, "growth", &table(&["Work", "Size", "At that size", "At ten times", "Multiple"], growth))?;
 
         page = fill(&page, "sync", &format!("The platformer player's `sync_state` is {} bytes.", self.sync_bytes))?;
 

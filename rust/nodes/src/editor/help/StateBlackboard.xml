@@ -5,6 +5,7 @@
 	</brief_description>
 	<description>
 		Each [StateMachine] has a board of its own, which ages on that machine's clock and is part of its save. Assign one board to several machines to share it: it then ages on physics time and is saved by itself, with [method save_values].
+		A key is also a property, as in [code]blackboard.speed = 4[/code], unless it has the name of one of the members below.
 		Guards read keys by name. One that reads nothing else is checked only when a value changes.
 	</description>
 	<methods>

@@ -270,6 +270,9 @@
 		<member name="follows_outer_machine" type="bool" setter="set_follows_outer_machine" getter="get_follows_outer_machine" default="false">
 			For a machine under a [State]. If [code]true[/code], it is offered the outer machine's events before that state is, and the outer [member blackboard] becomes the parent of its own. It is also ticked by the outer machine's ticks, so that machine's [method advance] and [member time_scale] reach it.
 		</member>
+		<member name="guard_check_interval" type="float" setter="set_guard_check_interval" getter="get_guard_check_interval" default="0.0">
+			The seconds between checks of the guards that must be polled, such as those that read the [member agent]. [code]0[/code] is every tick. A crowd's checks are spread evenly over the ticks. Updates, timers and guards that read only the [member blackboard] are not delayed.
+		</member>
 		<member name="initial_state" type="State" setter="set_initial_state" getter="get_initial_state">
 			The state to start in, at any depth. If it is not set, the first child state.
 		</member>
