@@ -39,14 +39,14 @@ func test_tuned_fields_are_shown_and_stored() -> void:
 	await close()
 
 
-func test_doc_comments_are_help_and_stay_text() -> void:
-	var scripts := EditorInterface.get_script_editor()
-	scripts.goto_help("class_name:Swing (Rust)")
-	var page: Node = scripts.find_children("Swing (Rust)", "EditorHelp", true, false).front()
-	var label: RichTextLabel = page.find_children("*", "RichTextLabel", false, false).front()
-	await until(func() -> bool: return "reach" in label.get_parsed_text(), "the page is laid out")
-	for text: String in ["A blow <with> a [b]sword[/b].", "if `reach < 3` & no [wall] is near."]:
-		check(text in label.get_parsed_text(), label.get_parsed_text())
+func test_doc_comments_are_shown_and_stay_text() -> void:
+	await open(build({"A": {"rust_type": "Swing"}}))
+	await select(machine.get_node("A"))
+	var labels := EditorInterface.get_inspector().find_children("*", "Label", true, false)
+	var texts := labels.map(func(label: Label) -> String: return label.text)
+	for text: String in ["A blow <with> a [b]sword[/b].", "How far it goes, if `reach < 3` & no [wall] is near."]:
+		check_equal(texts.count(text), 1, str(texts))
+	await close()
 
 
 func test_the_graph_draws_declared_ways_out() -> void:

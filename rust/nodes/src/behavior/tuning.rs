@@ -9,7 +9,7 @@ use crate::engine::node_table::{NodeField, NodeTable};
 
 /// A state with fields that a designer sets in the inspector of its State node. Derive it.
 ///
-/// Each field that is marked `#[tune]` becomes a property of the node, with its doc comment as the tooltip, and is
+/// Each field that is marked `#[tune]` becomes a property of the node, with its doc comment below it, and is
 /// stored in the scene once it is changed. It may have any type that gdext can `#[export]`.
 ///
 /// | Option | Meaning |

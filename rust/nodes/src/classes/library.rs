@@ -53,7 +53,7 @@ struct Help {
 
 fn load_help() {
     if is_editor() {
-        editor::help::pages().iter().chain(&tuned_fields::help_pages()).for_each(|page| call::load_help(page));
+        editor::help::pages().iter().for_each(|page| call::load_help(page));
     }
 }
 

@@ -5,17 +5,17 @@ use std::sync::{PoisonError, RwLock};
 use godot::classes::ClassDb;
 use godot::global::{type_string, var_to_str};
 use godot::prelude::*;
-use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use crate::behavior::registry::{self, StateType};
 use crate::behavior::tuning::{self, Tunables};
 use crate::board::plain::shown;
-use crate::chart::{PartSettings, StateSettings};
+use crate::editor;
 use crate::engine::call::identity;
 use crate::engine::properties::DynamicProperties;
 use crate::engine::tree::NodeId;
 use crate::engine::{State, is_editor, main_thread, report};
-use crate::machine::{self, agent_of, machine_of_state};
+use crate::machine::{self, rust_types_of};
 
 /// Every field's name by its identity, in order. The engine asks about each property of each State, and most are none.
 static NAMES: RwLock<Vec<(usize, &str)>> = RwLock::new(Vec::new());
@@ -69,24 +69,15 @@ pub(super) fn any() -> bool {
     tunable(registry::all()).next().is_some()
 }
 
-/// The types that a node's `rust_type` may mean. Until it has an agent to decide, as while it is loaded, that is several.
-fn types_of(node: InstanceId) -> Vec<&'static StateType> {
-    let name = StateSettings::of(node).rust_type;
-    let types = if name.is_empty() { Vec::new() } else { registry::matching(&name) };
-    let agent = (types.len() > 1).then(|| agent_of(machine_of_state(node)?)).flatten();
-    let fitting: Vec<_> = types.iter().copied().filter(|kind| agent.as_ref().is_some_and(kind.accepts)).collect();
-    if fitting.is_empty() { types } else { fitting }
-}
-
-/// The field of this name in each of those types that has one, with its index there.
+/// The field of this name in each type that the node's `rust_type` may mean, with its index there.
 fn fields_of(node: InstanceId, name: &str) -> Vec<(Tunables, usize)> {
     let find = |(_, it): (_, Tunables)| Some((it, it.fields.iter().position(|field| field.name == name)?));
-    tunable(types_of(node)).filter_map(find).collect()
+    tunable(rust_types_of(node)).filter_map(find).collect()
 }
 
 /// Changes a node's `rust_type`, and has the inspector show the new type's fields.
 pub(super) fn watching(node: InstanceId, change: impl FnOnce()) {
-    let has_fields = || is_editor() && tunable(types_of(node)).next().is_some();
+    let has_fields = || is_editor() && tunable(rust_types_of(node)).next().is_some();
     let had_fields = has_fields();
     change();
     if let Some(mut node) = (had_fields || has_fields()).then(|| NodeId::find(node)?.get()).flatten() {
@@ -94,22 +85,12 @@ pub(super) fn watching(node: InstanceId, change: impl FnOnce()) {
     }
 }
 
-/// The heading of a type's fields in the inspector, which is also where it looks for their tooltips.
-fn heading(kind: &StateType) -> String {
-    format!("{} (Rust)", kind.rust.name_among(tunable(registry::all()).map(|(other, _)| other.rust)))
-}
-
 impl DynamicProperties for State {
     fn list(this: InstanceId) -> Vec<PropertyInfo> {
         let mut list = Vec::<PropertyInfo>::new();
-        for (kind, tunables) in tunable(types_of(this)) {
-            let heading = heading(kind);
-            let hint_info = PropertyHintInfo { hint: PropertyHint::NONE, hint_string: GString::from(&heading) };
-            list.push(PropertyInfo {
-                usage: PropertyUsageFlags::CATEGORY,
-                hint_info,
-                ..PropertyInfo::new_group(&heading, "")
-            });
+        for (kind, tunables) in tunable(rust_types_of(this)) {
+            let heading = PropertyInfo::new_group(&editor::fields_heading(kind), "");
+            list.push(PropertyInfo { usage: PropertyUsageFlags::CATEGORY, ..heading });
             for (index, field) in tunables.fields.iter().enumerate() {
                 let Some(mut property) = tunables.property(index) else { continue };
                 // The scene would otherwise store the default, and no longer follow it when the code changes.
@@ -172,33 +153,4 @@ fn type_name(tunables: Tunables, index: usize) -> String {
         other => type_string(other.ord().into()).to_string(),
     };
     tunables.property(index).map(named).unwrap_or_default()
-}
-
-/// A help page for each tunable type, as class XML, made of its doc comments.
-pub(super) fn help_pages() -> Vec<String> {
-    let page = |(kind, tunables): (&StateType, Tunables)| {
-        let members = tunables.fields.iter().enumerate().map(|(index, field)| {
-            let (name, kind, doc) = (field.name, type_name(tunables, index), help_text(field.doc));
-            let default = escaped(&var_to_str(&shown(&tunables.default(index))).to_string());
-            format!(r#"<member name="{name}" type="{kind}" setter="" getter="" default="{default}">{doc}</member>"#)
-        });
-        let (name, base, doc) = (escaped(&heading(kind)), State::class_id(), help_text(tunables.doc));
-        format!(
-            r#"<?xml version="1.0" encoding="UTF-8" ?>
-            <class name="{name}" inherits="{base}"><brief_description>{doc}</brief_description><members>{}</members></class>"#,
-            members.collect::<String>()
-        )
-    };
-    tunable(registry::all()).map(page).collect()
-}
-
-fn escaped(text: &str) -> String {
-    GString::from(text).xml_escape_ex().escape_quotes(true).done().to_string()
-}
-
-/// A doc comment, with each paragraph on one line, and no bracket read as a tag.
-fn help_text(doc: &str) -> String {
-    let lines: Vec<_> = doc.lines().map(str::trim).collect();
-    let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty()).map(|lines| lines.join(" "));
-    escaped(&paragraphs.collect::<Vec<_>>().join("\n").replace('[', "[lb]"))
 }

@@ -3,6 +3,7 @@
 pub(crate) mod debugger;
 mod describe;
 mod export;
+mod field_docs;
 pub(crate) mod help;
 mod inspector;
 mod memo;
@@ -15,6 +16,7 @@ mod tools;
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
+pub(crate) use field_docs::fields_heading;
 use godot::classes::EditorInterface;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;

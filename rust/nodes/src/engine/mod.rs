@@ -25,6 +25,8 @@ pub(crate) mod object_result;
 #[allow(unsafe_code)]
 pub(crate) mod properties;
 pub(crate) mod report;
+#[allow(unsafe_code)]
+pub(crate) mod scalar;
 pub(crate) mod signals;
 #[allow(unsafe_code)]
 pub(crate) mod tree;

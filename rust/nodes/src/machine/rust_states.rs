@@ -5,9 +5,10 @@ use std::any::Any;
 use godot::prelude::*;
 use state_machine_core::{StateId, Target};
 
-use super::{MachineHost, Machines};
+use super::{MachineHost, Machines, agent_of, machine_of_state};
+use crate::behavior::registry::{self, StateType};
 use crate::behavior::{RustType, StateTree};
-use crate::chart::scan;
+use crate::chart::{PartSettings, StateSettings, scan};
 use crate::engine::report;
 
 impl MachineHost<'_> {
@@ -45,6 +46,15 @@ impl MachineHost<'_> {
     fn or_report<T>(&self, result: Result<T, String>) -> Option<T> {
         result.map_err(|message| report::error(self.runtime.id(), message)).ok()
     }
+}
+
+/// The types that a node's `rust_type` may mean. Until it has an agent to decide, as while it is loaded, that is several.
+pub(crate) fn rust_types_of(node: InstanceId) -> Vec<&'static StateType> {
+    let name = StateSettings::of(node).rust_type;
+    let types = if name.is_empty() { Vec::new() } else { registry::matching(&name) };
+    let agent = (types.len() > 1).then(|| agent_of(machine_of_state(node)?)).flatten();
+    let fitting: Vec<_> = types.iter().copied().filter(|kind| agent.as_ref().is_some_and(kind.accepts)).collect();
+    if fitting.is_empty() { types } else { fitting }
 }
 
 /// Passes a State node's new setting on to its Rust value, if it has one yet.

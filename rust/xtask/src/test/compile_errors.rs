@@ -35,9 +35,7 @@ fn check(source: &Path, built: &Artifacts) -> Result<()> {
 
     let text = files::read_text(source)?;
     let expected: Vec<_> = text.lines().filter_map(|line| Some(line.split_once("//~")?.1.trim())).collect();
-    let is_summary = |line: &str| line.contains("aborting due to") || line.ends_with(" emitted");
-    let said: Vec<_> =
-        printed.lines().filter(|it| (it.contains("error") || it.contains("warning")) && !is_summary(it)).collect();
+    let said: Vec<_> = printed.lines().filter(|it| it.contains(": error") || it.contains(": warning")).collect();
     let missing: Vec<_> = expected.iter().filter(|&part| !said.iter().any(|line| line.contains(part))).collect();
     ensure!(missing.is_empty(), "the compiler did not say {missing:?}:\n{printed}");
     let others: Vec<_> = said.iter().filter(|line| !expected.iter().any(|part| line.contains(part))).collect();
