@@ -23,6 +23,8 @@ struct Code<A: Agent> {
 
 /// A transition for [`States`](crate::States). With no event it is automatic.
 ///
+/// Name the agent's type if a closure uses the agent, since Rust checks the closure before it sees the chart.
+///
 /// ```
 /// # use godot::prelude::*;
 /// # use godot_state_machine::prelude::*;
