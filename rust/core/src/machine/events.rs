@@ -21,20 +21,21 @@ impl<D: Clone> Machine<D> {
     /// Sets what hooks and guards see as the event or request being processed.
     #[inline(always)]
     pub(super) fn set_cause(&self, event: Option<&SmolStr>, data: Option<D>) {
-        if event.is_some() || data.is_some() || self.event.borrow().is_some() || self.data.borrow().is_some() {
-            self.replace_cause(event, data);
+        self.names_outcome.set(false);
+        self.has_event.set(event.is_some());
+        if let Some(name) = event {
+            self.event.borrow_mut().clone_from(name);
+        }
+        if data.is_some() || self.data.borrow().is_some() {
+            self.replace_data(data);
         }
     }
 
     #[inline(never)]
-    fn replace_cause(&self, event: Option<&SmolStr>, data: Option<D>) {
-        self.names_outcome.set(false);
-        self.event.replace(event.cloned());
-        if data.is_some() || self.data.borrow().is_some() {
-            // Any state that is entered keeps it, and an entry then has only this flag to test.
-            self.has_supplement.set(self.has_supplement.get() || data.is_some());
-            self.data.replace(data);
-        }
+    fn replace_data(&self, data: Option<D>) {
+        // Any state that is entered keeps it, and an entry then has only this flag to test.
+        self.has_supplement.set(self.has_supplement.get() || data.is_some());
+        self.data.replace(data);
     }
 
     #[inline]
@@ -113,7 +114,7 @@ impl<D: Clone> Machine<D> {
         self.enqueue(&self.queues.deferred, "deferred events", Deferred::new(event.clone(), by))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn act_on(&self, host: &mut impl Host<D>, event: &Event<D>, choice: &mut Preview) {
         if let Some(state) = choice.consumed_by {
             self.record(Cause::Handled, state, StateId::ROOT);

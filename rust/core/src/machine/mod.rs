@@ -188,6 +188,7 @@ pub struct Machine<D = ()> {
     has_supplement: Cell<bool>,
     /// The event being processed is a `done` with the name of an outcome added.
     names_outcome: Cell<bool>,
+    has_event: Cell<bool>,
     /// Whether any transition may be latched.
     has_latches: Cell<bool>,
     /// Starts and stops among the waiting requests, and the start that is expected.
@@ -195,7 +196,8 @@ pub struct Machine<D = ()> {
     /// When the last buffered event expires, or zero if there is none.
     buffer_end: Cell<Time>,
     data: RefCell<Option<D>>,
-    event: RefCell<Option<SmolStr>>,
+    /// The name of the latest event, which is being processed if `has_event` is set.
+    event: RefCell<SmolStr>,
     trace: RefCell<trace::Ring>,
     job: Cell<Job>,
     /// The tasks of the step under way, or of the last one that needed a list.
@@ -252,6 +254,7 @@ impl<D> Machine<D> {
             replaying: Cell::default(),
             has_supplement: Cell::default(),
             names_outcome: Cell::default(),
+            has_event: Cell::default(),
             has_latches: Cell::default(),
             starts_and_stops: Cell::default(),
             buffer_end: Cell::default(),
@@ -354,7 +357,7 @@ impl<D> Machine<D> {
 
     /// As [`event_name`](Self::event_name), with the name of an outcome: `done.Lost`.
     pub fn full_event_name(&self) -> Option<SmolStr> {
-        self.event.borrow().clone()
+        self.has_event.get().then(|| self.event.borrow().clone())
     }
 
     /// The data of the event or request being processed.

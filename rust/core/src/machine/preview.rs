@@ -104,7 +104,9 @@ impl<D: Clone> Machine<D> {
         let (answers, findings) = (self.past.answers.take(), self.past.findings.take());
         cursor.parts.set(Parts::Uncounted);
         self.cursor.exchange(&cursor);
-        let name = self.event.replace(event.map(|event| event.name.clone()));
+        let name = self.full_event_name();
+        self.has_event.set(event.is_some());
+        self.event.replace(event.map(|event| event.name.clone()).unwrap_or_default());
         let data = self.data.replace(event.and_then(|event| event.data.clone()));
         let answer = ask();
         self.set_cause(name.as_ref(), data);

@@ -52,7 +52,7 @@ impl<D: Clone> Machine<D> {
         };
         match from.filter(|from| turn.is_some() && from.question.is_some()) {
             Some(from) => self.select_from(host, stimulus, from, turn, choice, ask),
-            None => self.walk(stimulus, choice, &mut |state, below| ask(host, state, below, None)),
+            None => self.walk(stimulus, choice, |state, below| ask(host, state, below, None)),
         }
     }
 

@@ -28,16 +28,16 @@ impl<D: Clone> Machine<D> {
     /// Offers an event. True if it was handled, deferred or queued.
     #[inline]
     pub fn send(&self, host: &mut impl Host<D>, event: impl Into<Event<D>>) -> bool {
-        self.send_as(host, event.into(), None)
+        self.send_as(host, &event.into(), None)
     }
 
     /// `descriptor` is what the event's name stands for, if that is known.
     #[inline]
-    pub(super) fn send_as(&self, host: &mut impl Host<D>, event: Event<D>, descriptor: Option<Descriptor>) -> bool {
+    pub(super) fn send_as(&self, host: &mut impl Host<D>, event: &Event<D>, descriptor: Option<Descriptor>) -> bool {
         if self.is_clear() {
-            self.run_now(host, |host| self.send_from(host, &event, descriptor, None))
+            self.run_now(host, |host| self.send_from(host, event, descriptor, None))
         } else {
-            self.request(host, StateId::ROOT, Request::Send(event))
+            self.request(host, StateId::ROOT, Request::Send(event.clone()))
         }
     }
 

@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use smol_str::SmolStr;
-
 use super::Machine;
 use crate::chart::Descriptor;
 use crate::{Chart, Event, Host};
 
 /// An event's name, looked up once for all the machines that run a chart. On another chart it is looked up anew.
 #[derive(Clone, Debug)]
-pub struct ResolvedEvent {
+pub struct ResolvedEvent<D = ()> {
     chart: Arc<Chart>,
-    name: SmolStr,
+    event: Event<D>,
     descriptor: Descriptor,
 }
 
@@ -29,15 +27,18 @@ impl<D: Clone> Machine<D> {
     /// assert!(machine.is_in("On"));
     /// # Ok::<(), state_machine_core::Problems>(())
     /// ```
-    pub fn resolve_event(&self, name: &str) -> ResolvedEvent {
+    pub fn resolve_event(&self, name: &str) -> ResolvedEvent<D> {
         let descriptor = self.chart.descriptors.narrowest(name);
-        ResolvedEvent { chart: Arc::clone(&self.chart), name: name.into(), descriptor }
+        ResolvedEvent { chart: Arc::clone(&self.chart), event: Event { name: name.into(), data: None }, descriptor }
     }
 
     /// As [`send`](Self::send), with no name to look up.
     #[inline]
-    pub fn send_resolved(&self, host: &mut impl Host<D>, event: &ResolvedEvent, data: Option<D>) -> bool {
+    pub fn send_resolved(&self, host: &mut impl Host<D>, event: &ResolvedEvent<D>, data: Option<D>) -> bool {
         let descriptor = Arc::ptr_eq(&event.chart, &self.chart).then_some(event.descriptor);
-        self.send_as(host, Event { name: event.name.clone(), data }, descriptor)
+        match data {
+            None => self.send_as(host, &event.event, descriptor),
+            data => self.send_as(host, &Event { name: event.event.name.clone(), data }, descriptor),
+        }
     }
 }

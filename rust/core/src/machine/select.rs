@@ -81,7 +81,12 @@ impl<D: Clone> Machine<D> {
         self.job.set(Job::Deciding(decision));
         match from {
             _ if self.chart.has_extras => self.select_ranked(host, stimulus, from, choice),
-            None => self.walk(stimulus, choice, &mut |state, below| self.ask(host, stimulus, state, below, None)),
+            None => self.walk(
+                stimulus,
+                choice,
+                #[inline(always)]
+                |state, below| self.ask(host, stimulus, state, below, None),
+            ),
             Some(from) => self.select_plain_from(host, stimulus, from, choice),
         }
         self.job.set(Job::None);
@@ -130,7 +135,7 @@ impl<D: Clone> Machine<D> {
         let mut is_over = matches!(from.question, Some(Question::Handler(..)));
         if let Stimulus::Event { descriptor, .. } = *stimulus {
             let matches = |listening| chart.descriptors.matches(listening, descriptor);
-            self.walk(stimulus, &mut Preview::default(), &mut |state, below| {
+            self.walk(stimulus, &mut Preview::default(), |state, below| {
                 if has_answered(state) {
                     return answer_of(state);
                 }
@@ -141,7 +146,7 @@ impl<D: Clone> Machine<D> {
                 None
             });
         }
-        self.walk(stimulus, choice, &mut |state, below| match () {
+        self.walk(stimulus, choice, |state, below| match () {
             () if has_answered(state) => answer_of(state),
             () if is_over => (Some(state) == asked).then_some(Answer::Consumes),
             () => ask(host, state, below, from.question.filter(|_| Some(state) == asked)),
@@ -154,13 +159,13 @@ impl<D: Clone> Machine<D> {
         &self,
         stimulus: &Stimulus<D>,
         choice: &mut Preview,
-        ask: &mut impl FnMut(StateId, Reach) -> Option<Answer>,
+        mut ask: impl FnMut(StateId, Reach) -> Option<Answer>,
     ) {
         let only = if let Stimulus::Event { only, .. } = *stimulus { only } else { StateId::ROOT };
         if self.chart.has_parallel {
             self.past.answers.borrow_mut().clear();
             if only == StateId::ROOT {
-                self.walk_from_below(StateId::ROOT, &mut 0, choice, ask);
+                self.walk_from_below(StateId::ROOT, &mut 0, choice, &mut ask);
                 if choice.transitions.len() > 1 {
                     self.remove_conflicts(choice);
                 }

@@ -160,7 +160,7 @@ impl<D> Machine<D> {
     #[inline(always)]
     pub(super) fn record(&self, cause: Cause, from: StateId, to: StateId) {
         let event = self.event.borrow();
-        let mark = Mark { time: self.now(), from, to, cause, has_event: event.is_some() };
-        self.trace.borrow_mut().push(mark, event.as_ref());
+        let mark = Mark { time: self.now(), from, to, cause, has_event: self.has_event.get() };
+        self.trace.borrow_mut().push(mark, mark.has_event.then_some(&event));
     }
 }

@@ -57,6 +57,12 @@ impl Handler {
         self.node.map(NodeId::id)
     }
 
+    /// Its node, if the script there has this hook.
+    #[inline]
+    pub(crate) fn node_with(&self, hook: Hook) -> Option<InstanceId> {
+        if self.script_hooks.get().has(hook) { self.node() } else { None }
+    }
+
     /// Whether there are machines under its node.
     #[inline]
     pub(crate) fn holds_machines(&self) -> bool {
@@ -234,7 +240,7 @@ impl Handler {
 
     #[inline]
     fn call_script<const N: usize>(&self, port: &impl Port, hook: Hook, arguments: [&Variant; N]) -> Option<Variant> {
-        let node = self.node().filter(|_| self.script_hooks.get().has(hook))?;
+        let node = self.node_with(hook)?;
         let answer = call::script(node, port.script_hooks().name(hook), arguments);
         answer.map_err(|cause| self.report_call(port, node, hook, cause)).ok()
     }

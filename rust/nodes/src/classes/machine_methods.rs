@@ -2,18 +2,34 @@
 
 use godot::global::Error;
 use godot::prelude::*;
-use state_machine_core::{Request, StateId, Travel};
+use state_machine_core::{Event, Request, StateId, Travel};
 
 use crate::behavior::StateName::Interned;
 use crate::behavior::{Payload, registry};
+use crate::engine::scalar::{self, Scalar};
 use crate::engine::{State, StateMachine, StateTransition, cast};
-use crate::machine::{self, Machines, Runtime, enter, read, timer_row, trace_row};
+use crate::machine::{self, MachineHost, Machines, Runtime, enter, read, timer_row, trace_row};
 use crate::save::no_document;
 
 pub(super) fn register() {
     register_requests();
     register_queries();
     super::machine::register_properties();
+}
+
+#[inline]
+fn change_state(this: InstanceId, arguments: &[&Variant]) -> Option<Variant> {
+    let [state] = arguments else { return None };
+    let state = Interned(scalar::name_in(state)?);
+    Some(Scalar::bool(enter(this, |host| host.travel(StateId::ROOT, Travel::Change, state, None))).to_variant())
+}
+
+#[inline]
+fn send_event(this: InstanceId, arguments: &[&Variant]) -> Option<Variant> {
+    let [event] = arguments else { return None };
+    let event = scalar::name_in(event)?;
+    let send = |host: &mut MachineHost| host.send(Event { name: host.runtime.text_of(event), data: None });
+    Some(Scalar::bool(enter(this, send)).to_variant())
 }
 
 fn register_requests() {
@@ -24,6 +40,7 @@ fn register_requests() {
         fn stop(this) {
             enter(this, |host| host.stop());
         }
+        #[unconverted(change_state)]
         fn change_state(this, state: StringName, data: Variant = ()) -> bool {
             enter(this, |host| host.travel(StateId::ROOT, Travel::Change, Interned(&state), Payload::of(data)))
         }
@@ -42,6 +59,7 @@ fn register_requests() {
         fn revert_state(this, within: StringName = StringName::default()) -> bool {
             enter(this, |host| host.revert(StateId::ROOT, (!within.is_empty()).then_some(Interned(&within))))
         }
+        #[unconverted(send_event)]
         fn send_event(this, event: StringName, data: Variant = ()) -> bool {
             enter(this, |host| host.send(host.runtime.event(&event, data)))
         }

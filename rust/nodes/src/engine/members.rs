@@ -9,7 +9,7 @@ use godot::register::property::{Export, Var};
 /// Registers methods, each written as a function whose first parameter is the object's id, or `on ()`, nothing.
 ///
 /// `= value` is a parameter's default, and `; else function` gives a stand-in for an argument of the wrong type.
-/// `#[unconverted(function)]` is for the few that a crowd calls on every tick: see [`Method`](super::class::Method).
+/// `#[unconverted(function)]` is for the few that a crowd calls all the time: see [`Method`](super::class::Method).
 macro_rules! methods {
     ($class:ident: $($methods:tt)*) => { methods!($class on InstanceId: $($methods)*) };
     ($class:ident on $receiver:ty: $(
