@@ -83,13 +83,15 @@ impl<T: Export + ToGodot + FromGodot> Setting for T {
     }
 }
 
+type Look<'a> = &'a mut dyn FnMut(&mut dyn Setting);
+
 /// A [`Tunable`] type's fields, for code that does not know the type.
 #[derive(Clone, Copy)]
 pub(crate) struct Tunables {
     pub(crate) doc: &'static str,
     pub(crate) fields: &'static [TunedField],
     /// Shows `look` one field of a default value.
-    inspect: fn(usize, &mut dyn FnMut(&mut dyn Setting)),
+    inspect: fn(usize, Look),
 }
 
 impl Tunables {
