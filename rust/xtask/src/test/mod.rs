@@ -36,7 +36,7 @@ pub(crate) struct Options {
     /// Only check what the compiler says of mistakes in Rust states
     #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
     compile_errors: bool,
-    /// Only compile the released sample, and the released core's example and tests, against today's crates
+    /// Only compile the released sample, and the released core's example and tests, against today's crates, and play that sample
     #[arg(long, group = "part", conflicts_with_all = ["template", "release"])]
     released: bool,
     /// Only package the library crates, which builds gdext once more
