@@ -57,12 +57,6 @@ impl Handler {
         self.node.map(NodeId::id)
     }
 
-    /// Its node, if the script there has this hook.
-    #[inline]
-    pub(crate) fn node_with(&self, hook: Hook) -> Option<InstanceId> {
-        if self.script_hooks.get().has(hook) { self.node() } else { None }
-    }
-
     /// Whether there are machines under its node.
     #[inline]
     pub(crate) fn holds_machines(&self) -> bool {
@@ -162,6 +156,7 @@ impl Handler {
     /// Out of line, which keeps the loop over a crowd of Rust states short.
     #[inline(never)]
     fn update_script(&self, port: &impl Port, hook: Hook, delta: f64) {
+        self.node().inspect(|&node| port.note_updating(node, self.state));
         let delta = Scalar::float(delta).to_variant();
         self.call_script(port, hook, [&delta]).into_iter().for_each(scalar::discard);
         scalar::discard(delta);
@@ -240,7 +235,7 @@ impl Handler {
 
     #[inline]
     fn call_script<const N: usize>(&self, port: &impl Port, hook: Hook, arguments: [&Variant; N]) -> Option<Variant> {
-        let node = self.node_with(hook)?;
+        let node = self.node().filter(|_| self.script_hooks.get().has(hook))?;
         let answer = call::script(node, port.script_hooks().name(hook), arguments);
         answer.map_err(|cause| self.report_call(port, node, hook, cause)).ok()
     }

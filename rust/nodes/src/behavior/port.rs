@@ -84,6 +84,8 @@ pub(crate) trait Port {
     fn has_agent(&self) -> bool;
     fn blackboard(&self) -> Blackboard;
     fn script_hooks(&self) -> &ScriptHooks;
+    /// A script's update is about to run, and is likely to ask for its agent or its blackboard.
+    fn note_updating(&self, node: InstanceId, state: StateId);
     fn is_in(&self, from: StateId, name: StateName) -> bool;
 
     fn go(&self, from: StateId, how: Move, name: StateName, data: Option<Payload>);

@@ -2,13 +2,12 @@
 
 use std::rc::{Rc, Weak};
 
-use godot::prelude::*;
 use state_machine_core::Time;
 
 use super::object::Boards;
 use super::{Board, Owner};
 use crate::engine::is_editor;
-use crate::schedule::{Frame, Pass, Ticker};
+use crate::schedule::{Frame, Pass, Ticker, scene_tree};
 
 pub(super) enum Clock {
     /// The shared one, until the machine that it was made for claims it.
@@ -20,8 +19,8 @@ pub(super) enum Clock {
 
 impl Pass for Boards {
     /// One tick of the shared clock.
-    fn run(&self, ticker: &Gd<Node>, delta: f64) {
-        if self.aging.is_empty() || ticker.get_tree().is_paused() {
+    fn run(&self, delta: f64) {
+        if self.aging.is_empty() || scene_tree().is_some_and(|tree| tree.is_paused()) {
             return;
         }
         self.now.set(self.now.get() + Time::from_delta(delta).unwrap_or_default());

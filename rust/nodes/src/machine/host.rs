@@ -103,9 +103,6 @@ impl Host<Payload> for MachineHost<'_> {
     #[inline(always)]
     fn update(&mut self, _: &Core, state: StateId, delta: f64) {
         let handler = self.handler(state);
-        if let Some(node) = handler.node_with(Hook::PhysicsUpdate) {
-            self.runtime.shared.note_updating(node, self.runtime, state);
-        }
         handler.update(self, Hook::PhysicsUpdate, delta);
         if handler.holds_machines() {
             self.tick_followers(state, delta);

@@ -37,6 +37,11 @@ impl Port for MachineHost<'_> {
         &self.runtime.shared.scripts
     }
 
+    #[inline]
+    fn note_updating(&self, node: InstanceId, state: StateId) {
+        self.runtime.shared.note_updating(node, self.runtime, state);
+    }
+
     fn is_in(&self, from: StateId, name: StateName) -> bool {
         self.is_in_state(from, name)
     }

@@ -156,7 +156,7 @@ impl Machines {
 
 impl Pass for Machines {
     /// Looks for what the engine does not announce.
-    fn run(&self, _: &Gd<Node>, _: f64) {
+    fn run(&self, _: f64) {
         FREED_ELSEWHERE.take().into_iter().for_each(Self::forget);
         if self.scripts.poll() {
             Self::all().iter().for_each(|runtime| runtime.defer(|host| host.scripts_reloaded()));

@@ -18,7 +18,7 @@ use super::presses::Firing;
 use super::saving::Loads;
 use super::scoped::Scoped;
 use super::settings::take_settings;
-use super::ticking::Clock;
+use super::ticking::{Clock, TickAddresses};
 use super::{MachineHost, Machines};
 use crate::behavior::{Core, Handler, Hooks};
 use crate::chart::{MachineSettings, Scan, scan};
@@ -28,7 +28,7 @@ use crate::engine::scalar::NodeVariant;
 use crate::engine::tree::NodeId;
 use crate::schedule::{CallRecord, Queued, TickSlot};
 
-// In the order written, so that all that one state's update reads is in the first four cache lines.
+// In the order written, so that all that one state's update reads is in the first three cache lines.
 #[repr(C)]
 pub(crate) struct Runtime {
     pub(super) clock: Clock,
@@ -37,8 +37,8 @@ pub(crate) struct Runtime {
     pub(super) visit: Cell<Visit>,
     /// An edit, a load, a sync or the first start waits for the machine to be idle.
     pub(super) has_pending: Cell<bool>,
-    pub(super) presence: Cell<Presence>,
-    pub(super) startup: Cell<Startup>,
+    /// Its physics group has yet to take the latest `addresses`.
+    pub(super) has_new_addresses: Cell<bool>,
     pub(super) edit: Cell<Edit>,
     /// Borrowed for as long as the machine is visited, and replaced only between visits.
     pub(super) chart: RefCell<RunningChart>,
@@ -47,6 +47,11 @@ pub(crate) struct Runtime {
     /// What `agent` is linked to.
     pub(super) linked_agent: Cell<NodeVariant>,
     pub(super) node: NodeId,
+    pub(super) addresses: Cell<TickAddresses>,
+    pub(super) presence: Cell<Presence>,
+    pub(super) startup: Cell<Startup>,
+    /// How far into `guard_check_interval` its clock starts, from 0 to 1.
+    pub(super) check_phase: Cell<f32>,
     pub(super) physics_slot: TickSlot<Self>,
     pub(super) process_slot: TickSlot<Self>,
     pub(super) agent_borrow: AgentBorrow,
@@ -54,8 +59,6 @@ pub(crate) struct Runtime {
     call_record: CallRecord,
     pub(super) settings: RefCell<MachineSettings>,
     pub(super) input_relay: Cell<Option<NodeId>>,
-    /// How far into `guard_check_interval` its clock starts, from 0 to 1.
-    pub(super) check_phase: Cell<f32>,
     pub(super) loads: Loads,
     pub(super) network: Network,
 }
@@ -153,7 +156,7 @@ impl Runtime {
         let shared = Machines::for_call_on(machine)?;
         let runtime = shared.get(machine).or_else(|| Self::create(machine, shared))?;
         runtime.prefetch();
-        runtime.clock.prefetch_leaf();
+        runtime.addresses.get().prefetch_leaf();
         runtime.refresh();
         Some(runtime)
     }
@@ -204,6 +207,8 @@ impl Runtime {
             board: RefCell::new(None),
             linked_agent: Cell::default(),
             check_phase: Cell::new(0.0),
+            addresses: Cell::default(),
+            has_new_addresses: Cell::new(false),
             call_record: CallRecord::default(),
             settings: RefCell::new(settings),
             input_relay: Cell::new(None),
@@ -222,7 +227,7 @@ impl Runtime {
     }
 
     /// As [`prefetch`](Self::prefetch), for a tick that polls.
-    #[inline]
+    #[inline(never)]
     pub(super) fn prefetch_for_guards(&self) {
         prefetch::<{ lines_up_to(offset_of!(Runtime, node)) }>(std::ptr::from_ref(self).addr() - RC_COUNTS);
     }

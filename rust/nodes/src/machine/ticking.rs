@@ -24,8 +24,6 @@ pub(super) struct Clock {
     /// One tick, on this machine's clock and in seconds. `None` while physics ticks do not move it.
     step: Cell<Option<(Time, f64)>>,
     pace: Cell<Pace>,
-    /// Where the current leaf's handler and what that points to are in memory.
-    leaf: Cell<[usize; 2]>,
 }
 
 impl Clock {
@@ -39,26 +37,25 @@ impl Clock {
     pub(super) fn was_polling(&self) -> bool {
         matches!(self.pace.get(), Pace::Polling | Pace::Retrying)
     }
-
-    #[inline]
-    pub(super) fn prefetch_leaf(&self) {
-        prefetch_handler(self.leaf.get());
-    }
 }
 
-#[inline]
-fn prefetch_handler([handler, data]: [usize; 2]) {
-    // A handler can lie across two cache lines.
-    prefetch::<1>(handler);
-    prefetch::<1>(handler + size_of::<Handler>() - 1);
-    prefetch::<2>(data);
-}
-
+/// Where the current leaf's data is in memory, and how much a tick reads.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct TickAddresses {
-    leaf: [usize; 2],
-    /// Whether the tick reads most of the runtime.
+    handler: usize,
+    /// The leaf's node, or else its Rust value.
+    data: usize,
     is_polling: bool,
+}
+
+impl TickAddresses {
+    #[inline]
+    pub(super) fn prefetch_leaf(self) {
+        // A handler can lie across two cache lines.
+        prefetch::<1>(self.handler);
+        prefetch::<1>(self.handler + size_of::<Handler>() - 1);
+        prefetch::<2>(self.data);
+    }
 }
 
 impl Runtime {
@@ -112,7 +109,7 @@ impl Runtime {
         runtime.physics_slot.with_later(2, Self::prefetch);
         runtime.physics_slot.with_later(1, |next| {
             next.prefetch_linked();
-            next.clock.prefetch_leaf();
+            next.addresses.get().prefetch_leaf();
         });
         let scaled = delta * runtime.settings.borrow().time_scale;
         let refusal = match Time::from_delta(scaled).filter(|_| delta >= 0.0) {
@@ -185,26 +182,28 @@ impl Ticked for Runtime {
     }
 
     #[inline]
-    fn addresses(&self) -> TickAddresses {
-        TickAddresses { leaf: self.clock.leaf.get(), is_polling: self.clock.pace.get() == Pace::Polling }
+    fn changed_addresses(&self) -> Option<TickAddresses> {
+        self.has_new_addresses.get().then(|| {
+            self.has_new_addresses.set(false);
+            self.addresses.get()
+        })
+    }
+
+    fn frame_addresses(&self) -> TickAddresses {
+        TickAddresses { is_polling: false, ..self.addresses.get() }
     }
 
     #[inline]
-    fn prefetch_for_tick(&self, addresses: TickAddresses) {
+    fn prefetch_for_tick(&self, addresses: TickAddresses) -> bool {
+        prefetch::<3>(std::ptr::from_ref(self).addr());
+        addresses.prefetch_leaf();
         if addresses.is_polling {
             self.prefetch_for_guards();
-        } else {
-            prefetch::<4>(std::ptr::from_ref(self).addr());
         }
-        prefetch_handler(addresses.leaf);
-    }
-
-    #[inline]
-    fn reads_further(addresses: TickAddresses) -> bool {
         addresses.is_polling
     }
 
-    #[inline(never)]
+    #[inline]
     fn prefetch_linked(&self) {
         self.board.borrow().as_ref().inspect(|link| link.prefetch());
         prefetch::<OBJECT_LINES>(scalar::object_address(self.linked_agent.get().get()));
@@ -255,7 +254,12 @@ impl MachineHost<'_> {
     pub(super) fn reschedule(&self) {
         let (runtime, (pace, hooks)) = (self.runtime, self.pace());
         let leaf = self.handler(self.core().current().unwrap_or_default());
-        runtime.clock.leaf.set([std::ptr::from_ref(leaf).addr(), leaf.address()]);
+        runtime.addresses.set(TickAddresses {
+            handler: std::ptr::from_ref(leaf).addr(),
+            data: leaf.address(),
+            is_polling: pace == Pace::Polling,
+        });
+        runtime.has_new_addresses.set(true);
         runtime.clock.pace.set(pace);
         runtime.physics_slot.set_wake(match pace {
             Pace::Asleep => ASLEEP,

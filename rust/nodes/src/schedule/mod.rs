@@ -8,4 +8,4 @@ mod ticker;
 
 pub(crate) use call_queue::{CallQueue, CallRecord, Queued};
 pub(crate) use tick_group::{ASLEEP, AWAKE, TickGroups, TickSlot, Ticked};
-pub(crate) use ticker::{Frame, Pass, Ticker};
+pub(crate) use ticker::{Frame, Pass, Ticker, scene_tree};

@@ -3,8 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use godot::prelude::*;
-
 use super::{Frame, Pass, Ticker};
 
 /// A member with this as its next tick is not visited.
@@ -33,11 +31,12 @@ pub(crate) trait Ticked: Sized + 'static {
     fn tick_length_changed(self: &Rc<Self>);
     /// Moves to the group of its present priority, if that is another.
     fn check_priority(self: &Rc<Self>, frame: Frame);
-    fn addresses(&self) -> Self::Addresses;
-    /// Starts loading what a visit will read, without reading anything itself.
-    fn prefetch_for_tick(&self, addresses: Self::Addresses);
-    /// Whether a visit also reads what that data points to, and what that points to in turn.
-    fn reads_further(addresses: Self::Addresses) -> bool;
+    /// Its addresses for a physics tick, if they may have changed since this was last asked.
+    fn changed_addresses(&self) -> Option<Self::Addresses>;
+    fn frame_addresses(&self) -> Self::Addresses;
+    /// Starts loading what a visit will read, without reading anything itself. True if a visit also reads what that
+    /// points to, and what that points to in turn.
+    fn prefetch_for_tick(&self, addresses: Self::Addresses) -> bool;
     /// Starts loading the first of those, once the member's own data has arrived.
     fn prefetch_linked(&self);
     /// Starts loading the second, once the first has.
@@ -71,6 +70,13 @@ struct Member<T: Ticked> {
     addresses: Cell<T::Addresses>,
     /// `None` once it has left.
     machine: Option<Rc<T>>,
+}
+
+impl<T: Ticked> Member<T> {
+    #[inline(always)]
+    fn due_at(&self, tick: u64) -> Option<(&Rc<T>, &Cell<T::Addresses>)> {
+        Some((self.machine.as_ref().filter(|_| self.wake.get() <= tick)?, &self.addresses))
+    }
 }
 
 /// A member's place in a group, if it has one.
@@ -125,7 +131,7 @@ impl<T: Ticked> TickGroups<T> {
 }
 
 impl<T: Ticked> Pass for TickGroup<T> {
-    fn run(&self, _: &Gd<Node>, delta: f64) {
+    fn run(&self, delta: f64) {
         let Some(members) = self.members.try_borrow().ok().filter(|_| self.cursor.get() == RESTING) else { return };
         if self.frame == Frame::Physics && self.delta.replace(delta) != delta {
             // Sleepers count ticks of one length, so each has to bring its clock up to date when that changes.
@@ -134,8 +140,14 @@ impl<T: Ticked> Pass for TickGroup<T> {
         let tick = self.ticks.get() + 1;
         self.ticks.set(tick);
         match self.frame {
-            Frame::Physics => self.visit_due(&members, tick, |machine| machine.physics_tick(tick)),
-            Frame::Process => self.visit_due(&members, tick, |machine| machine.process_frame(delta)),
+            Frame::Physics => self.visit_due(&members, tick, |machine, addresses| {
+                machine.physics_tick(tick);
+                machine.changed_addresses().inspect(|&changed| addresses.set(changed));
+            }),
+            Frame::Process => self.visit_due(&members, tick, |machine, addresses| {
+                machine.process_frame(delta);
+                addresses.set(machine.frame_addresses());
+            }),
         }
         self.check_priorities(&members);
         drop(members);
@@ -149,32 +161,32 @@ impl<T: Ticked> Pass for TickGroup<T> {
 
 impl<T: Ticked> TickGroup<T> {
     #[inline(never)]
-    fn visit_due(&self, members: &[Member<T>], tick: u64, visit: impl Fn(&Rc<T>)) {
+    fn visit_due(&self, members: &[Member<T>], tick: u64, visit: impl Fn(&Rc<T>, &Cell<T::Addresses>)) {
         let _rest = RestOnDrop(&self.cursor);
-        let due = |index: usize| {
-            let member = members.get(index).filter(|member| member.wake.get() <= tick)?;
-            Some((member.machine.as_ref()?, &member.addresses))
-        };
+        let due = |index: usize| members.get(index)?.due_at(tick);
         for (block, part) in members.chunks(BLOCK).enumerate() {
             if self.earliest.borrow()[block] > tick {
                 continue;
             }
-            for index in block * BLOCK..block * BLOCK + part.len() {
-                let Some((machine, addresses)) = due(index) else { continue };
+            for (index, member) in (block * BLOCK..).zip(part) {
+                let Some((machine, addresses)) = member.due_at(tick) else { continue };
                 // In a crowd, waiting for memory is most of the cost.
-                due(index + LOOKAHEAD).inspect(|(later, addresses)| later.prefetch_for_tick(addresses.get()));
-                if T::reads_further(addresses.get()) {
-                    due(index + 2).inspect(|(later, _)| later.prefetch_linked());
-                    due(index + 1).inspect(|(next, _)| next.prefetch_values());
+                if due(index + LOOKAHEAD).is_some_and(|(later, addresses)| later.prefetch_for_tick(addresses.get())) {
+                    Self::prefetch_further(&members[index..], tick);
                 }
                 self.cursor.set(index);
-                visit(machine);
-                addresses.set(machine.addresses());
+                visit(machine, addresses);
             }
             let mut wakes = part.iter().map(|member| member.wake.get());
             let earliest = wakes.try_fold(ASLEEP, |earliest, wake| (wake != AWAKE).then(|| earliest.min(wake)));
             self.earliest.borrow_mut()[block] = earliest.unwrap_or(AWAKE);
         }
+    }
+
+    #[inline(never)]
+    fn prefetch_further(from_here: &[Member<T>], tick: u64) {
+        from_here[2].due_at(tick).inspect(|(later, _)| later.prefetch_linked());
+        from_here[1].due_at(tick).inspect(|(next, _)| next.prefetch_values());
     }
 
     fn check_priorities(&self, members: &[Member<T>]) {

@@ -18,7 +18,7 @@ pub(crate) enum Frame {
 
 /// Work for each frame.
 pub(crate) trait Pass {
-    fn run(&self, ticker: &Gd<Node>, delta: f64);
+    fn run(&self, delta: f64);
 
     /// Whether it will have nothing more to do.
     fn is_over(&self) -> bool {
@@ -43,6 +43,10 @@ impl Table for Tickers {
 }
 
 main_thread_table!(Tickers);
+
+pub(crate) fn scene_tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
+}
 
 impl Ticker {
     /// The ticker for these frames, which is in the tree or on its way. `None` off the main thread.
@@ -74,8 +78,7 @@ impl Ticker {
 
     /// As the root's last, internal child, the node comes after every ordinary one of its priority.
     fn add_node(&self) {
-        let tree = Engine::singleton().get_main_loop().and_then(|main_loop| main_loop.try_cast::<SceneTree>().ok());
-        let Some(mut root) = tree.and_then(|tree| tree.get_root()) else { return };
+        let Some(mut root) = scene_tree().and_then(|tree| tree.get_root()) else { return };
         let (frame, priority) = (self.frame, self.priority);
         if !root.is_node_ready() {
             // The root takes no child while it is making the first scene ready.
@@ -110,16 +113,16 @@ struct TickerNode {
 impl INode for TickerNode {
     #[func(gd_self)]
     fn physics_process(this: Gd<Self>, delta: f64) {
-        run(this.upcast(), Frame::Physics, delta);
+        run(this, Frame::Physics, delta);
     }
 
     #[func(gd_self)]
     fn process(this: Gd<Self>, delta: f64) {
-        run(this.upcast(), Frame::Process, delta);
+        run(this, Frame::Process, delta);
     }
 }
 
-fn run(mut node: Gd<Node>, frame: Frame, delta: f64) {
+fn run(node: Gd<TickerNode>, frame: Frame, delta: f64) {
     let Some(tickers) = Tickers::current() else { return };
     let id = Some(node.instance_id_unchecked());
     let found = tickers.0.borrow().iter().find(|ticker| ticker.node.get() == id && ticker.frame == frame).cloned();
@@ -127,7 +130,7 @@ fn run(mut node: Gd<Node>, frame: Frame, delta: f64) {
     let passes = ticker.passes.borrow().clone();
     if ticker.priority != 0 && passes.iter().all(|pass| pass.is_over()) {
         tickers.0.borrow_mut().retain(|other| !Rc::ptr_eq(other, &ticker));
-        return node.queue_free();
+        return node.upcast::<Node>().queue_free();
     }
-    passes.iter().for_each(|pass| pass.run(&node, delta));
+    passes.iter().for_each(|pass| pass.run(delta));
 }
