@@ -145,6 +145,8 @@ pub(crate) trait EnginePort: Port {
     fn machine_id(&self) -> InstanceId;
     fn has_agent(&self) -> bool;
     fn script_hooks(&self) -> &ScriptHooks;
+    /// A script's update is about to run, and is likely to ask for its agent or its blackboard.
+    fn note_updating(&self, node: InstanceId, state: StateId);
     /// True the first time that a script's hook fails to be called.
     fn should_report_hook(&self, state: StateId, hook: Hook) -> bool;
 }

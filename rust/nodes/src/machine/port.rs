@@ -36,6 +36,11 @@ impl EnginePort for MachineHost<'_> {
         &self.runtime.shared.scripts
     }
 
+    #[inline]
+    fn note_updating(&self, node: InstanceId, state: StateId) {
+        self.runtime.shared.note_updating(node, self.runtime, state);
+    }
+
     fn should_report_hook(&self, state: StateId, hook: Hook) -> bool {
         self.should_report(Failure::Hook(state, hook))
     }
