@@ -1,7 +1,7 @@
 extends "res://bench/workloads/enemy_base.gd"
 ## The enemy with Rust states, and its data on a Rust agent.
 
-var _states := BenchStates.enemy()
+var _blueprint := BenchStates.enemy()
 
 
 func build_agent() -> Node:
@@ -9,7 +9,7 @@ func build_agent() -> Node:
 
 
 func equip(machine: Node) -> void:
-	_states.attach(machine)
+	_blueprint.attach(machine)
 
 
 ## The agent counts its steps.

@@ -22,7 +22,9 @@ func test_allocations_are_seen():
 func test_the_other_workloads_run():
 	for workload in ["handwritten", "handwritten_wait", "handwritten_realistic", "handwritten_enemy"]:
 		check((await _measure(workload, "frames")).has("ns"), workload)
-	for workload in ["rust_enemy", "boss", "handwritten_boss", "floor_enemy", "floor_realistic", "floor_rust_enemy"]:
+	for workload in [
+		"rust_enemy", "boss", "handwritten_boss", "floor_boss", "floor_enemy", "floor_realistic", "floor_rust_enemy"
+	]:
 		check((await _measure(workload, "frames")).has("ns"), workload)
 	for workload in ["handwritten", "save_rust", "floor_nested"]:
 		check((await _measure(workload, "operations")).ns > 0, workload)

@@ -85,9 +85,13 @@ func _walk(tree: Array):
 	var is_true := true if left else false
 	if tree.size() == 2:
 		return not is_true if operator == "not" else _apply(operator, "%s(a)" % operator, {a = left})
+	return _walk_on(operator, left, is_true, tree[2])
+
+
+func _walk_on(operator: String, left, is_true: bool, rest: Array):
 	if operator == "and" and not is_true or operator == "or" and is_true:
 		return is_true
-	var right = _walk(tree[2])
+	var right = _walk(rest)
 	if operator in ["and", "or"] or _failure != "":
 		return true if right else false
 	if operator in ["<=", ">="] and left is bool and right is bool:

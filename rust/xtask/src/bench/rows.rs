@@ -98,7 +98,9 @@ pub(super) const AGAINST_GDSCRIPT: &[Row] = &[
         .with_floor(frames("floor_rust_enemy"))
         .since_the_first_release(),
     time("enemy, chart file", frames("chart_enemy"), ENEMY, USUAL, 0.5).since_the_first_release(),
-    time("boss", frames("boss"), frames("handwritten_boss"), &[100, 1_000], 1.25).since_the_first_release(),
+    time("boss", frames("boss"), frames("handwritten_boss"), &[100, 1_000], 1.25)
+        .with_floor(frames("floor_boss"))
+        .since_the_first_release(),
     time("tick, scripted", frames("scripted"), TICK, USUAL, 0.7),
     time("tick, Rust states", frames("rust"), TICK, CROWD, 0.05).with_target_at(100_000, 0.07),
     time("tick, realistic", frames("realistic"), frames("handwritten_realistic"), USUAL, 1.4)
