@@ -234,8 +234,10 @@ impl<A: Agent> Context<'_, A> {
     /// Asks for a change from a hook that returns nothing, such as `enter`.
     #[inline]
     pub fn request(&self, next: Next<A>) {
-        if !matches!(next, Next::Stay) {
-            self.submit(next);
+        match next {
+            // It owns nothing, and its drop would be a call in each tick.
+            Next::Stay => std::mem::forget(next),
+            _ => self.submit(next),
         }
     }
 
