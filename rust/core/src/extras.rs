@@ -38,7 +38,7 @@ pub struct TransitionExtras<E = Expr> {
     pub weight_expression: Option<E>,
 }
 
-/// What a chart carries about a state for its host.
+/// What a chart carries about a state, mostly for its host.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct StateExtras {
@@ -46,6 +46,12 @@ pub struct StateExtras {
     pub animation: String,
     /// Whether the end of that animation finishes the state.
     pub finish_with_animation: bool,
+    /// On the machine itself: the chart follows XState where that differs from the native dialect.
+    ///
+    /// An event matches by its whole name unless a transition ends in `.*`. A state hears no event that one of its
+    /// regions has taken. A transition inside a parallel state leaves that state active. A finished state raises
+    /// `xstate.done.state.<path>`. An automatic transition that changes nothing is the last until the next event.
+    pub follows_xstate: bool,
 }
 
 impl<E> TransitionExtras<E> {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::resolver::Resolver;
-use super::{Block, Chart, Expression, Role, State, Transition, stable_hash};
+use super::{Block, Chart, Descriptors, Expression, Role, State, Transition, stable_hash};
 use crate::problem::ProblemList;
 use crate::{
     Action, Definition, Dialect, Expr, ExprId, Extras, Kind, Place, Problem, Problems, StateDef, StateExtras, StateId,
@@ -32,7 +32,9 @@ impl Chart {
 
     /// As [`compile_leniently`](Self::compile_leniently), with priorities, cooldowns and the like.
     pub fn compile_leniently_with(definition: &Definition, extras: &Extras) -> (Self, Vec<Problem>) {
-        let chart = Self { dialect: definition.dialect, ..Self::default() };
+        let follows_xstate = extras.states.get(&StateId::ROOT).is_some_and(|machine| machine.follows_xstate);
+        let descriptors = Descriptors::new(follows_xstate);
+        let chart = Self { dialect: definition.dialect, follows_xstate, descriptors, ..Self::default() };
         let mut compiler = Compiler {
             chart,
             extras,

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::Chart;
-use crate::TransitionId;
+use crate::{Dialect, StateId, TransitionId};
 
 /// Something that a chart listens for, such as `hit` or `hit.fire`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,20 +22,27 @@ pub(crate) struct Descriptors {
     /// Looking up every prefix of a long name would take time that grows with its square.
     lengths: FxHashSet<usize>,
     has_wildcard: bool,
+    /// `hit` matches only itself, and `hit.*` is another descriptor, which is kept as `hit.`.
+    whole_names: bool,
 }
 
 impl Default for Descriptors {
     fn default() -> Self {
+        Self::new(false)
+    }
+}
+
+impl Descriptors {
+    pub(super) fn new(whole_names: bool) -> Self {
         Self {
             by_name: FxHashMap::default(),
             wider: vec![Descriptor::ANY],
             lengths: FxHashSet::default(),
             has_wildcard: false,
+            whole_names,
         }
     }
-}
 
-impl Descriptors {
     pub(super) fn intern(&mut self, written: &str) -> Descriptor {
         // The standard gives `hit`, `hit.` and `hit.*` one meaning.
         let name = written.strip_suffix(".*").or(written.strip_suffix('.')).unwrap_or(written);
@@ -44,6 +51,11 @@ impl Descriptors {
             return Descriptor::ANY;
         }
         self.lengths.insert(name.len());
+        let own = self.add(name);
+        if self.whole_names && name != written { self.add(&written[..=name.len()]) } else { own }
+    }
+
+    fn add(&mut self, name: &str) -> Descriptor {
         *self.by_name.entry(name.into()).or_insert_with(|| {
             self.wider.push(Descriptor::ANY);
             Descriptor(self.wider.len() as u32 - 1)
@@ -52,7 +64,11 @@ impl Descriptors {
 
     pub(super) fn link(&mut self) {
         for (name, descriptor) in &self.by_name {
-            self.wider[descriptor.0 as usize] = self.narrowest_prefix(name);
+            self.wider[descriptor.0 as usize] = match name.strip_suffix('.') {
+                _ if !self.whole_names => self.narrowest_prefix(name),
+                Some(prefix) => self.narrowest_prefix(prefix),
+                None => self.narrowest_prefix(&format!("{name}.")),
+            };
         }
     }
 
@@ -74,7 +90,8 @@ impl Descriptors {
 
     fn narrowest_prefix(&self, event: &str) -> Descriptor {
         let ends = event.rmatch_indices('.').map(|(end, _)| end).filter(|end| self.lengths.contains(end));
-        ends.filter_map(|end| self.by_name.get(&event[..end]).copied()).next().unwrap_or(Descriptor::ANY)
+        let dot = usize::from(self.whole_names);
+        ends.filter_map(|end| self.by_name.get(&event[..end + dot]).copied()).next().unwrap_or(Descriptor::ANY)
     }
 
     #[inline]
@@ -91,7 +108,20 @@ impl Descriptors {
     }
 }
 
+/// What XState raises when the state at this path finishes.
+pub(crate) fn xstate_done_event(path: &str) -> String {
+    format!("xstate.done.state.{path}")
+}
+
 impl Chart {
+    /// The event that tells every state that this one has finished. In the native dialect only the state itself is told.
+    pub(crate) fn done_event(&self, state: StateId) -> Option<SmolStr> {
+        match self.dialect {
+            Dialect::Scxml => Some(smol_str::format_smolstr!("done.state.{}", self[state].name)),
+            Dialect::Native => self.follows_xstate.then(|| xstate_done_event(&self.path(state)).into()),
+        }
+    }
+
     /// Whether a transition listens for an event of this name.
     pub fn listens(&self, transition: TransitionId, event: &str) -> bool {
         self.descriptors.matches(&self[transition].descriptors, self.descriptors.narrowest(event))

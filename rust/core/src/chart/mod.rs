@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-pub(crate) use events::{Descriptor, Descriptors};
+pub(crate) use events::{Descriptor, Descriptors, xstate_done_event};
 pub use names::NameError;
 
 use crate::{
@@ -36,6 +36,8 @@ pub struct Chart {
     pub(crate) has_extras: bool,
     pub(crate) has_priorities: bool,
     has_weights: bool,
+    /// See [`StateExtras::follows_xstate`].
+    pub(crate) follows_xstate: bool,
     state_extras: FxHashMap<StateId, StateExtras>,
     fingerprint: u32,
 }

@@ -3,9 +3,11 @@
 #![allow(missing_docs, reason = "the variants are named after the grammar")]
 
 mod parser;
+mod print;
 mod token;
 
 pub use parser::parse;
+pub use print::print;
 
 /// Levels in an expression's tree. Every walk of the tree recurses, so this bounds the stack.
 pub const DEPTH: usize = 100;
@@ -33,6 +35,32 @@ pub enum Syntax {
     Index(Box<[Syntax; 2]>),
     Call(String, Vec<Syntax>),
     Method(Box<Syntax>, String, Vec<Syntax>),
+}
+
+impl Syntax {
+    /// The expressions directly inside this one.
+    pub fn parts_mut(&mut self) -> Vec<&mut Self> {
+        match self {
+            Self::Array(parts) | Self::Chain(_, parts) | Self::Call(_, parts) => parts.iter_mut().collect(),
+            Self::Dictionary(entries) => entries.iter_mut().flat_map(|(key, value)| [key, value]).collect(),
+            Self::Unary(_, part) | Self::Member(part, _) => vec![part],
+            Self::Binary(_, parts) | Self::Index(parts) => parts.iter_mut().collect(),
+            Self::Choice(parts) => parts.iter_mut().collect(),
+            Self::Method(base, _, arguments) => std::iter::once(&mut **base).chain(arguments).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it gives true or false in both dialects, whatever its names stand for.
+    pub(crate) fn is_boolean(&self) -> bool {
+        match self {
+            Self::Bool(_) | Self::Unary(Unary::Not, _) => true,
+            Self::Binary(operator, _) => operator.compares() || *operator == Binary::In,
+            Self::Chain(_, operands) => operands.iter().all(Self::is_boolean),
+            Self::Call(name, _) => name == "In",
+            _ => false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +104,14 @@ pub enum Binary {
     BitOr,
 }
 
+// How tightly the operators that are not in `BINARY` bind.
+const CHOICE: u8 = 1;
+const OR: u8 = 2;
+const AND: u8 = 3;
+const GODOT_NOT: u8 = 4;
+const GODOT_IN: u8 = 5;
+const PREFIX: u8 = 13;
+
 /// Each operator, with how tightly it binds in Godot and in ECMAScript. 0: that dialect lacks it.
 const BINARY: &[(&str, Binary, [u8; 2])] = &[
     ("in", Binary::In, [5, 9]),
@@ -102,6 +138,11 @@ const BINARY: &[(&str, Binary, [u8; 2])] = &[
 ];
 
 impl Binary {
+    pub(crate) fn compares(self) -> bool {
+        use Binary::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual, NotSame, Same};
+        matches!(self, Equal | NotEqual | Same | NotSame | Less | LessEqual | Greater | GreaterEqual)
+    }
+
     pub fn symbol(self) -> &'static str {
         BINARY.iter().find(|(_, operator, _)| *operator == self).map_or("", |(symbol, ..)| symbol)
     }

@@ -3,15 +3,9 @@
 use crate::Dialect;
 
 use super::token::{self, Token};
-use super::{BINARY, Binary, Chain, DEPTH, Syntax, Unary, needs_javascript};
-
-// How tightly the operators that are not in `BINARY` bind.
-const CHOICE: u8 = 1;
-const OR: u8 = 2;
-const AND: u8 = 3;
-const GODOT_NOT: u8 = 4;
-const GODOT_IN: u8 = 5;
-const PREFIX: u8 = 13;
+use super::{
+    AND, BINARY, Binary, CHOICE, Chain, DEPTH, GODOT_IN, GODOT_NOT, OR, PREFIX, Syntax, Unary, needs_javascript,
+};
 
 const JAVASCRIPT_WORDS: &[&str] = &[
     "async",

@@ -1,4 +1,4 @@
-//! Chart files: SCXML, and a JSON form that is easier to write by hand.
+//! Chart files: SCXML, a JSON form that is easier to write by hand, and XState's machines as JSON.
 //!
 //! ```
 //! use state_machine_core::file::{self, Format};
@@ -10,8 +10,10 @@
 //! ```
 
 mod json;
+mod json_value;
 mod scxml;
 mod source;
+mod xstate;
 
 use crate::{Definition, Dialect, Extras, Problem, limits};
 use source::Source;
@@ -21,7 +23,7 @@ use source::Source;
 pub enum Format {
     /// The W3C's State Chart XML, with no scripts in it.
     Scxml,
-    /// The form that `chart.schema.json` describes.
+    /// The form that `chart.schema.json` describes, or the config of an XState 5 machine.
     Json,
 }
 
@@ -50,14 +52,15 @@ pub fn size_problem(bytes: u64) -> Option<Problem> {
 pub fn read(bytes: &[u8], format: Format) -> (Definition, Vec<Problem>) {
     let (definition, extras, mut problems) = read_with_extras(bytes, format);
     if extras != Extras::default() && problems.len() < limits::PROBLEMS {
-        let message = "the chart uses keys of version 2, which `file::read` can't return. \
+        let message = "the chart is XState's or uses keys of version 2, and `file::read` can't return all of that. \
                        Use `file::read_with_extras` and `Chart::compile_with`.";
         problems.insert(0, Problem::on_line(0, message));
     }
     (definition, problems)
 }
 
-/// As [`read`], with the priorities, cooldowns and the like that a JSON chart of version 2 may have.
+/// As [`read`], with the priorities, cooldowns and the like that a JSON chart of version 2 may have, and the mark of
+/// one that is XState's.
 pub fn read_with_extras(bytes: &[u8], format: Format) -> (Definition, Extras, Vec<Problem>) {
     let mut extras = Extras::default();
     let dialect = if format == Format::Scxml { Dialect::Scxml } else { Dialect::Native };
@@ -74,7 +77,11 @@ pub fn read_with_extras(bytes: &[u8], format: Format) -> (Definition, Extras, Ve
     match format {
         _ if text.trim().is_empty() => source.report(1, "the file is empty. Write a chart in it."),
         Format::Scxml => scxml::read(&mut source, &mut definition),
-        Format::Json => json::read(&mut source, &mut definition, &mut extras),
+        Format::Json => match source.json() {
+            Some(chart) if xstate::is_machine(chart) => xstate::read(&mut source, chart, &mut definition, &mut extras),
+            Some(chart) => json::read(&mut source, chart, &mut definition, &mut extras),
+            None => {}
+        },
     }
     (definition, extras, source.into_problems())
 }

@@ -24,9 +24,14 @@ impl<'a> Source<'a> {
         self.problems.push(Problem::on_line(line, message));
     }
 
+    /// Whether another problem would be listed, and so is worth the time that explaining it takes.
+    pub(super) fn has_room(&self) -> bool {
+        self.problems.room() > 0
+    }
+
     /// Reports a word that is none of `known`. `complaint` is a sentence without its full stop.
     pub(super) fn report_unknown(&mut self, line: u32, complaint: &str, word: &str, known: &[&str]) {
-        if self.problems.room() == 0 {
+        if !self.has_room() {
             return;
         }
         let advice = match likely_name(word, known.iter().copied()) {

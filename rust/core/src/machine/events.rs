@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 
 use super::clock::TimerKind;
 use super::cursor::Job;
-use super::plan::Plan;
+use super::plan::{Plan, States};
 use super::preview::Preview;
 use super::queues::Deferred;
 use super::select::Stimulus;
@@ -91,6 +91,9 @@ impl<D: Clone> Machine<D> {
         from: Option<&Deciding>,
     ) -> bool {
         self.set_cause(Some(&event.name), event.data.clone());
+        if self.chart.follows_xstate {
+            self.stalled.set(false);
+        }
         let only = if let Decision::Internal(only) = decision { only } else { StateId::ROOT };
         if self.is_outcome(&event.name, only) {
             self.names_outcome.set(true);
@@ -174,8 +177,21 @@ impl<D: Clone> Machine<D> {
                 self.latch_outranked(id);
             }
         }
-        self.fire(host, transitions);
+        if self.chart.follows_xstate && transitions.iter().all(|&id| !self.chart[id].waits) {
+            self.fire_always(host, transitions);
+        } else {
+            self.fire(host, transitions);
+        }
         true
+    }
+
+    /// After a step that ends where it began, XState looks at no automatic transition until the next event.
+    #[cold]
+    fn fire_always(&self, host: &mut impl Host<D>, transitions: &[TransitionId]) {
+        let before: States = self.active().collect();
+        transitions.iter().for_each(|&id| self.unlatch(id));
+        self.fire(host, transitions);
+        self.stalled.set(self.active().eq(before));
     }
 
     #[inline]

@@ -80,6 +80,9 @@ impl<D> Machine<D> {
         if let Some(domain) = self.domain_of(id) {
             self.exit_inside(plan, domain);
             self.enter_all(plan, domain, targets);
+            if self.chart[domain].kind == Kind::Parallel {
+                self.enter_other_regions(plan, domain);
+            }
         }
     }
 
@@ -136,16 +139,14 @@ impl<D> Machine<D> {
         let source = transition.source;
         let targets = self.resolved(&transition.targets);
         let are_inside = |outer| targets.iter().all(|&target| chart.contains(outer, target));
-        let is_compound = |state: StateId| chart[state].kind != Kind::Parallel;
+        let can_stay = |state: StateId| chart[state].kind != Kind::Parallel || chart.follows_xstate;
         match transition.mode {
             _ if targets.is_empty() => None,
             Mode::Keep => (targets.iter().filter(|&&target| !self.is_active(target)))
                 .map(|&target| self.nearest_active(target))
                 .reduce(|a, b| chart.common_ancestor(a, b)),
-            Mode::Internal if is_compound(source) && are_inside(source) => Some(source),
-            _ => {
-                Some(chart.ancestors(source).find(|&outer| is_compound(outer) && are_inside(outer)).unwrap_or_default())
-            }
+            Mode::Internal if can_stay(source) && are_inside(source) => Some(source),
+            _ => Some(chart.ancestors(source).find(|&outer| can_stay(outer) && are_inside(outer)).unwrap_or_default()),
         }
     }
 

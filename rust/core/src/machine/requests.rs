@@ -5,7 +5,7 @@ use super::queues::Waiting;
 use super::unfinished::{Check, Decision};
 use super::{Cause, Machine, Outcome};
 use crate::chart::Descriptor;
-use crate::{Dialect, Event, Host, Request, StateId, Target, Travel};
+use crate::{Event, Host, Request, StateId, Target, Travel};
 
 impl<D> Request<D> {
     #[inline]
@@ -242,8 +242,7 @@ impl<D: Clone> Machine<D> {
         }
         self.rows[state.index()].outcome.set(if success { Outcome::Success } else { Outcome::Failed });
         self.unsettle();
-        if success && self.chart.dialect() == Dialect::Scxml {
-            let name = smol_str::format_smolstr!("done.state.{}", self.chart[state].name);
+        if let Some(name) = self.chart.done_event(state).filter(|_| success) {
             self.raise(Event { name, data: None }, StateId::ROOT);
         } else {
             self.needs_cleanup.set(true);

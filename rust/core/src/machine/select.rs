@@ -270,6 +270,7 @@ impl<D: Clone> Machine<D> {
         let chart = &*self.chart;
         match *stimulus {
             Stimulus::Automatic if !chart[state].has_automatic => return None,
+            Stimulus::Event { .. } if below.chosen && chart.follows_xstate => return None,
             Stimulus::Event { shown: Some(event), .. }
                 if below.reaches_handler(state) && self.is_consumed(host, state, event, from) =>
             {

@@ -178,7 +178,6 @@ impl<D: Clone> Machine<D> {
                     self.reach_final(state);
                 }
             }
-            Task::Initial(StateId::ROOT) => {}
             Task::Initial(state) => {
                 self.run_block(host, &self.chart[state].initial_actions, Call::EntryAction, progress);
             }

@@ -3,6 +3,7 @@
 use state_machine_core::Machine;
 use state_machine_core::file::{self, Format};
 
+use crate::support::journal::Journal;
 use crate::support::load;
 use crate::support::outline::outline;
 
@@ -17,7 +18,7 @@ fn read(text: impl AsRef<[u8]>, format: Format) -> String {
 
 /// Each line of `text` that should have a problem ends with ` !! ` and a part of the message.
 #[track_caller]
-fn assert_problems(text: &str, format: Format) {
+pub(crate) fn assert_problems(text: &str, format: Format) {
     let (mut file, mut expected) = (String::new(), Vec::new());
     for (index, line) in text.lines().enumerate() {
         let mut parts = line.split(" !! ");
@@ -119,7 +120,7 @@ fn every_mistake_in_json_is_reported_at_once() {
 
 #[test]
 fn every_mistake_in_scxml_is_reported_at_once() {
-    let text = r##"<scxml xmlns="http://www.w3.org/2005/07/scxml" datamodel="xpath" binding="lat"> !! datamodel="xpath" !! "late"?
+    let text = r##"<scxml xmlns="http://www.w3.org/2005/07/scxml" binding="lat"> !! "late"?
       <script>x = 1</script> !! <script> needs a JavaScript engine
       <datamodel><data id="x" src="x.json"/> !! "src" on <data> is not supported
         <data id="x" expr="1">2</data> !! duplicate id "x", also used on line 3 !! both "expr" and text
@@ -134,7 +135,7 @@ fn every_mistake_in_scxml_is_reported_at_once() {
           <raise/> !! <raise> has no "event"
           <assign location="x.y" expr="1"/> !! location="x.y" is not supported
           <assign location="_event"/> !! system variable !! <assign> has no "expr"
-          <send event="e" delay="5" target="#_kid"/> !! "5" is not a time !! target="#_kid"
+          <send event="e" delay="5" target="#_kid"/> !! Write delay="5s" for seconds, or delay="5ms" !! target="#_kid"
           <send eventexpr="x" delayexpr="'1' + 's'"/> !! eventexpr="x" is not supported !! delayexpr=
           <send event="e" target="#_parent" delay="1s" type="http" idlocation="x"/> !! can't be delayed !! type="http" !! "idlocation"
           <send event="e"><content>1</content><param name="p"/><param name="q" expr="1"/></send> !! data twice !! exactly one
@@ -179,4 +180,82 @@ fn a_file_cut_short_anywhere_is_refused() {
             assert!(!file::read(&text.as_bytes()[..length], format).1.is_empty(), "at {length}");
         }
     }
+}
+
+/// The guard of the one transition of a chart with the states `Open` and `a-1.b`, and the variable `x`.
+fn guard(model: &str, condition: &str) -> Result<String, String> {
+    let condition = condition.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
+    let text = format!(
+        r#"<scxml datamodel="{model}"><datamodel><data id="x" expr="1"/></datamodel><state id="a-1.b"/><state id="x"/>
+           <state id="Open"><transition cond="{condition}"><log expr="'a' .. #x"/></transition></state></scxml>"#
+    );
+    let chart = load(text, Format::Scxml).map_err(|problems| problems.concat())?;
+    Ok(chart.expressions()[0].source.text.clone())
+}
+
+#[test]
+fn another_data_model_runs_as_far_as_its_expressions_have_one_meaning() {
+    for (model, written, meant) in [
+        ("jexl", "x > 1 && !In('Open') || x % 2 == 0", "x > 1 && !In('Open') || x % 2 == 0"),
+        ("groovy", "_event.data.n + 1 != x / 2.0", "_event.data.n + 1 != x / 2.0"),
+        ("lua", "_event.data==1", "_event.data === 1"),
+        ("lua", "x == nil", "x == null"),
+        ("lua", "x / 2 < -1", "x / 2 < -1"),
+        ("Lua", "x", "(x ?? false) !== false"),
+        ("xpath", "In('Open')", "In('Open')"),
+    ] {
+        assert_eq!(guard(model, written).as_deref(), Ok(meant));
+    }
+    for (model, written, cause) in [
+        ("jexl", "x / 2 > 1", "`x / 2` may mean"),
+        ("jexl", "x eq 1", "is not ECMAScript"),
+        ("jexl", "empty(x)", "`empty(x)` may mean"),
+        ("lua", "x % 2 == 1", "`x % 2` may mean"),
+        ("lua", "x[1] > 0", "`x[1]` may mean"),
+        ("lua", "x + '1' > 0", "`x + '1'` may mean"),
+        ("lua", "x ~= 1", "is not ECMAScript"),
+        ("xpath", "x > 1", "it may mean"),
+    ] {
+        let problem = guard(model, written).unwrap_err();
+        assert!(problem.starts_with("line 2: ") && problem.contains(cause), "{problem}");
+        assert!(problem.ends_with(r#"set datamodel="ecmascript"."#));
+    }
+}
+
+#[test]
+fn a_state_needs_no_quotes_unless_a_variable_has_its_name() {
+    assert_eq!(guard("null", "In(Open) && !In ( a-1.b )").unwrap(), r#"In("Open") && !In("a-1.b")"#);
+    for kept in ["In(x)", "In(Shut)", "logIn(Open)", "x.In(Open)", r#"x == 'It\'s " In(Open)'"#] {
+        assert_eq!(guard("ecmascript", kept).unwrap(), kept);
+    }
+}
+
+#[test]
+fn a_delay_is_read_however_it_is_spelt_if_it_has_a_unit() {
+    let chart =
+        |delay: &str| format!(r#"<scxml><state id="a"><onentry><send event="e" {delay}/></onentry></state></scxml>"#);
+    for delay in [r#"delay="'90s'""#, r#"delayexpr="90s""#, r#"delay="1.5 min""#, r#"delay="90 Seconds""#] {
+        assert_eq!(read(chart(delay), Format::Scxml), read(chart(r#"delay="90s""#), Format::Scxml));
+    }
+    for delay in [r#"delay="3""#, r#"delayexpr="3""#, r#"delayexpr="'3'""#] {
+        assert_first_problem(chart(delay), Format::Scxml, r#"line 1: the delay "3" has no unit"#);
+    }
+}
+
+#[test]
+fn late_variables_never_share_a_flag() {
+    let text = r#"<scxml binding="late"><state id="a"><datamodel>
+        <data id="a_b" expr="1"/><data id="a$b" expr="2"/><data id="c" expr="3"/><data id="_unbound_c"/>
+        </datamodel></state></scxml>"#;
+    let keys: Vec<_> = file::read(text.as_bytes(), Format::Scxml).0.data.into_iter().map(|data| data.key).collect();
+    assert_eq!(keys, ["_unbound_a_b", "a_b", "_unbound_a_b_2", "a$b", "_unbound_c_4", "c", "_unbound_c"]);
+}
+
+#[test]
+fn the_actions_of_the_charts_own_initial_run() {
+    let text = r##"<scxml><initial><transition target="a"><send target="#_parent" event="hello"/></transition></initial>
+        <state id="a"/></scxml>"##;
+    let (machine, mut host) = (Machine::new(load(text, Format::Scxml).unwrap()), Journal::default());
+    machine.start(&mut host);
+    assert_eq!(host.take(), "starting hello +a >a");
 }

@@ -23,3 +23,4 @@ mod support;
 mod sync;
 mod time;
 mod updates;
+mod xstate;

@@ -1,7 +1,7 @@
 //! Actions in the JSON form.
 
 use super::Reader;
-use super::value::{Json, Object, items};
+use crate::file::json_value::{Json, Object, items};
 use crate::{Action, Expr};
 
 /// The keys of each kind of action. The first says which kind it is.
@@ -22,7 +22,7 @@ impl<'a> Reader<'_, 'a> {
 
     fn action(&mut self, value: Json<'a>, depth: usize) -> Option<Action> {
         if !value.get().starts_with('{') {
-            return Some(Action::Call { name: self.name(value, "an action")?, data: None });
+            return Some(Action::Call { name: self.source.name(value, "an action")?, data: None });
         }
         let line = self.source.line_of(value);
         let object = self.source.entries(value, "an action")?;
@@ -38,20 +38,20 @@ impl<'a> Reader<'_, 'a> {
         self.source.check_keys(&object, &format!("an action with {what}"), keys);
         let data = self.data(&object, line);
         Some(match keys[0] {
-            "action" => Action::Call { name: self.name(subject, &what)?, data },
-            "raise" => Action::Raise { event: self.name(subject, &what)?, data },
+            "action" => Action::Call { name: self.source.name(subject, &what)?, data },
+            "raise" => Action::Raise { event: self.source.name(subject, &what)?, data },
             "send" => Action::Send {
                 delay: self.amount(&object, "delay", "a number of seconds"),
-                id: object.get("id").and_then(|id| self.name(id, "\"id\"")),
-                event: self.name(subject, &what)?,
+                id: object.get("id").and_then(|id| self.source.name(id, "\"id\"")),
+                event: self.source.name(subject, &what)?,
                 data,
             },
-            "cancel" => Action::Cancel { id: self.name(subject, &what)? },
+            "cancel" => Action::Cancel { id: self.source.name(subject, &what)? },
             "set" => {
                 if object.get("value").or(object.get("expr")).is_none() {
                     self.source.report(line, "\"set\" has nothing to store. Add a \"value\" or an \"expr\".");
                 }
-                Action::Assign { key: self.name(subject, &what)?, value: data? }
+                Action::Assign { key: self.source.name(subject, &what)?, value: data? }
             }
             "log" => Action::Log { label: self.source.typed(subject, &what, "text in quotes")?, value: data },
             _ => return self.condition(&object, line, depth),
@@ -62,7 +62,7 @@ impl<'a> Reader<'_, 'a> {
         if object.get("value").and(object.get("expr")).is_some() {
             self.source.report(line, "an action can't have both \"value\" and \"expr\". Remove one of the two.");
         }
-        object.get("value").map(|value| self.plain(value)).or_else(|| self.expression(object, "expr"))
+        object.get("value").map(|value| self.source.plain(value)).or_else(|| self.expression(object, "expr"))
     }
 
     fn condition(&mut self, object: &Object<'a>, line: u32, depth: usize) -> Option<Action> {

@@ -1,7 +1,7 @@
 //! The keys that version 2 of the JSON form adds.
 
 use super::Reader;
-use super::value::Object;
+use crate::file::json_value::Object;
 use crate::{StateExtras, StateId, TransitionExtras, TransitionId};
 
 pub(super) const STATE_EXTRAS: &[&str] = &["animation", "finish_with_animation"];
@@ -31,8 +31,12 @@ impl<'a> Reader<'_, 'a> {
     pub(super) fn state_extras(&mut self, object: &Object<'a>) {
         self.states += 1;
         let extras = StateExtras {
-            animation: object.get("animation").and_then(|name| self.name(name, "\"animation\"")).unwrap_or_default(),
+            animation: object
+                .get("animation")
+                .and_then(|name| self.source.name(name, "\"animation\""))
+                .unwrap_or_default(),
             finish_with_animation: self.flag(object, "finish_with_animation").unwrap_or(false),
+            ..StateExtras::default()
         };
         if extras != StateExtras::default() && !self.is_version_1 {
             self.extras.states.insert(StateId(self.states), extras);

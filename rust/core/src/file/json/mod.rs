@@ -2,12 +2,11 @@
 
 mod actions;
 mod extras;
-mod value;
 
 use super::Source;
-use crate::{DataDef, Definition, Expr, Extras, Kind, Mode, StateDef, TransitionDef};
+use super::json_value::{Entry, Json, Object, items};
+use crate::{Definition, Expr, Extras, Kind, Mode, StateDef, TransitionDef};
 use extras::{STATE_EXTRAS, TRANSITION_EXTRAS};
-use value::{Json, Object, items};
 
 const VERSIONS: [f64; 2] = [1.0, 2.0];
 const CHART_KEYS: &[&str] = &["version", "data", "initial", "states", "transitions", "comment", "$schema"];
@@ -22,14 +21,8 @@ const KINDS: [(&str, Kind); 5] = [
     ("deep_history", Kind::DeepHistory),
 ];
 
-pub(super) fn read(source: &mut Source<'_>, definition: &mut Definition, extras: &mut Extras) {
-    match serde_json::from_str(source.text) {
-        Ok(chart) => Reader { source, extras, is_version_1: false, states: 0, transitions: 0 }.chart(chart, definition),
-        Err(error) => {
-            let advice = "Check the commas and quotes: JSON allows no comments, and no comma before a closing bracket.";
-            source.report(error.line() as u32, format!("the file is not valid JSON: {error}. {advice}"));
-        }
-    }
+pub(super) fn read<'a>(source: &mut Source<'a>, chart: Json<'a>, definition: &mut Definition, extras: &mut Extras) {
+    Reader { source, extras, is_version_1: false, states: 0, transitions: 0 }.chart(chart, definition);
 }
 
 struct Reader<'s, 'a> {
@@ -56,11 +49,7 @@ impl<'a> Reader<'_, 'a> {
             (_, version) => self.is_version_1 = version == Some(1.0),
         }
         self.source.check_keys(&object, "a chart", CHART_KEYS);
-        if let Some(data) = object.get("data").and_then(|data| self.source.entries(data, "\"data\"")) {
-            self.source.check_repeats(&data);
-            let variable = |entry: value::Entry<'a>| DataDef { key: entry.key, value: Some(self.plain(entry.value)) };
-            definition.data = data.0.into_iter().map(variable).collect();
-        }
+        definition.data = self.source.variables(&object, "data");
         definition.root = self.contents(&object, line, 0);
     }
 
@@ -78,7 +67,7 @@ impl<'a> Reader<'_, 'a> {
         StateDef { initial: self.names(object, "initial"), transitions, children, line, ..StateDef::default() }
     }
 
-    fn state(&mut self, entry: value::Entry<'a>, level: usize) -> StateDef {
+    fn state(&mut self, entry: Entry<'a>, level: usize) -> StateDef {
         let object = self.source.entries(entry.value, &format!("the state \"{}\"", entry.key)).unwrap_or_default();
         self.check_keys(&object, "a state", STATE_KEYS, STATE_EXTRAS);
         self.state_extras(&object);
@@ -119,28 +108,13 @@ impl<'a> Reader<'_, 'a> {
         })
     }
 
-    fn name(&mut self, value: Json<'a>, what: &str) -> Option<String> {
-        let name: String = self.source.typed(value, what, "a name in quotes")?;
-        if name.trim().is_empty() {
-            self.source.report(self.source.line_of(value), format!("{what} is empty. Give a name, or remove it."));
-            return None;
-        }
-        Some(name.trim().into())
-    }
-
     fn names(&mut self, object: &Object<'a>, key: &str) -> Vec<String> {
-        items(object.get(key)).into_iter().filter_map(|item| self.name(item, &format!("\"{key}\""))).collect()
+        items(object.get(key)).into_iter().filter_map(|item| self.source.name(item, &format!("\"{key}\""))).collect()
     }
 
     fn expression(&mut self, object: &Object<'a>, key: &str) -> Option<Expr> {
         let line = self.source.line_of(object.get(key)?);
         Some(Expr { text: self.source.field(object, key, "an expression in quotes")?, line })
-    }
-
-    /// A plain value. Its text is also an expression, and as one it keeps `1` an int.
-    fn plain(&mut self, value: Json<'a>) -> Expr {
-        self.source.check_plain(value, 0);
-        Expr { text: value.get().replace('\r', ""), line: self.source.line_of(value) }
     }
 
     fn flag(&mut self, object: &Object<'a>, key: &str) -> Option<bool> {

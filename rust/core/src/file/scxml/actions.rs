@@ -4,6 +4,7 @@ use roxmltree::Node;
 use serde::de::IgnoredAny;
 
 use super::{Reader, attribute, words};
+use crate::file::json_value::quoted;
 use crate::{Action, Expr};
 
 const PROCESSORS: &[&str] = &["http://www.w3.org/TR/scxml/#SCXMLEventProcessor", "scxml"];
@@ -110,9 +111,21 @@ impl Reader<'_, '_> {
     }
 
     fn delay(&mut self, element: Node<'_, '_>) -> f64 {
-        let Some(text) = self.literal(element, "delay") else { return 0.0 };
+        // Authors put quotes where none belong and leave out those that do. A time can mean only one thing either way.
+        let is_time =
+            |text: &&str| text.starts_with(|first: char| first.is_ascii_digit()) && !text.contains(['+', '*']);
+        let bare = attribute(element, "delayexpr").filter(is_time).filter(|_| attribute(element, "delay").is_none());
+        let Some(text) = bare.or_else(|| self.literal(element, "delay")) else { return 0.0 };
+        let text = text.trim_matches(['\'', '"']).trim();
         seconds(text).unwrap_or_else(|| {
-            self.report(element, format!("the delay \"{text}\" is not a time. Write one such as 2s, 0.5s or 500ms."));
+            let message = match text.parse::<f64>() {
+                Ok(number) if number > 0.0 => format!(
+                    "the delay \"{text}\" has no unit, and tools differ on what that means. \
+                     Write delay=\"{text}s\" for seconds, or delay=\"{text}ms\" for milliseconds."
+                ),
+                _ => format!("the delay \"{text}\" is not a time. Write one such as 2s, 0.5s or 500ms."),
+            };
+            self.report(element, message);
             0.0
         })
     }
@@ -128,9 +141,9 @@ impl Reader<'_, '_> {
                 continue;
             }
             self.open(child);
-            match (self.required(child, "name"), attribute(child, "expr"), attribute(child, "location")) {
+            match (self.required(child, "name"), self.expression(child, "expr"), self.expression(child, "location")) {
                 (name, Some(value), None) | (name, None, Some(value)) => {
-                    fields.extend(name.map(|name| field(name, value)))
+                    fields.extend(name.map(|name| field(name, &value.text)))
                 }
                 _ => self.report(child, "<param> needs either \"expr\" or \"location\". Give it exactly one."),
             }
@@ -188,19 +201,15 @@ impl Reader<'_, '_> {
     }
 }
 
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
-}
-
 fn seconds(text: &str) -> Option<f64> {
     let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
     let number: f64 = number.parse().ok()?;
     let seconds = match unit.trim_start().to_ascii_lowercase().as_str() {
-        "ms" => number / 1000.0,
-        "s" => number,
-        "m" => number * 60.0,
-        "h" => number * 3600.0,
-        "d" => number * 86_400.0,
+        "ms" | "msec" | "millisecond" | "milliseconds" => number / 1000.0,
+        "s" | "sec" | "secs" | "second" | "seconds" => number,
+        "m" | "min" | "mins" | "minute" | "minutes" => number * 60.0,
+        "h" | "hour" | "hours" => number * 3600.0,
+        "d" | "day" | "days" => number * 86_400.0,
         "" if number == 0.0 => 0.0,
         _ => return None,
     };

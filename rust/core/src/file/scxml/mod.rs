@@ -3,12 +3,14 @@
 mod actions;
 mod bounds;
 mod grammar;
+mod language;
 
 use roxmltree::{Document, Error, Node};
 use rustc_hash::FxHashMap;
 
 use super::Source;
 use crate::{Action, DataDef, Definition, Expr, Kind, Mode, StateDef, TransitionDef};
+use language::Language;
 
 pub(super) fn read(source: &mut Source<'_>, definition: &mut Definition) {
     if let Some((offset, complaint)) = bounds::excess(source.text) {
@@ -19,12 +21,13 @@ pub(super) fn read(source: &mut Source<'_>, definition: &mut Definition) {
         Err(error) => return report_malformed(source, &error),
     };
     let root = document.root_element();
-    let mut reader = Reader { source, data: Vec::new(), data_lines: FxHashMap::default(), late: false, unnamed: 0 };
+    let language = Language::of(&document);
+    let mut reader =
+        Reader { source, language, data: Vec::new(), data_lines: FxHashMap::default(), late: false, unnamed: 0 };
     if root.tag_name().name() != "scxml" || !grammar::is_ours(root.tag_name().namespace()) {
         let namespace = grammar::NAMESPACE;
         return reader.report(root, format!("this is not SCXML. Its root must be <scxml xmlns=\"{namespace}\">."));
     }
-    reader.choice(root, "datamodel", &["ecmascript", "null"]);
     reader.late = reader.choice(root, "binding", &["early", "late"]) == Some("late");
     definition.root = reader.state(root, 0);
     definition.data = reader.data;
@@ -44,6 +47,7 @@ fn report_malformed(source: &mut Source<'_>, error: &Error) {
 
 struct Reader<'s, 'a> {
     source: &'s mut Source<'a>,
+    language: Language,
     data: Vec<DataDef>,
     data_lines: FxHashMap<String, u32>,
     /// A state's variables get their values when it is first entered.
@@ -92,9 +96,19 @@ impl Reader<'_, '_> {
         Some(value)
     }
 
-    fn expression(&self, element: Node<'_, '_>, name: &str) -> Option<Expr> {
+    fn expression(&mut self, element: Node<'_, '_>, name: &str) -> Option<Expr> {
         let attribute = find_attribute(element, name)?;
-        Some(Expr { text: attribute.value().trim().into(), line: self.source.line_at(attribute.range().start) })
+        let (written, line) = (attribute.value().trim(), self.source.line_at(attribute.range().start));
+        let text = match self.language.ecmascript(written, name == "cond") {
+            Ok(text) => text,
+            // What a log can't work out, it prints as it is.
+            Err(_) if element.tag_name().name() == "log" => written.into(),
+            Err(complaint) => {
+                self.source.report(line, complaint);
+                "null".into()
+            }
+        };
+        Some(Expr { text, line })
     }
 
     fn state(&mut self, element: Node<'_, '_>, level: usize) -> StateDef {
@@ -193,7 +207,15 @@ impl Reader<'_, '_> {
 
     /// A block that sets `key` the first time that it runs. A variable remembers that, so that saves do too.
     fn bind_once(&mut self, key: &str, value: Expr) -> Vec<Action> {
-        let flag = format!("_unbound_{}", key.replace(|c: char| !c.is_alphanumeric(), "_"));
+        let wanted = format!("_unbound_{}", key.replace(|c: char| !c.is_alphanumeric(), "_"));
+        let mut flag = wanted.clone();
+        // `a$b` would otherwise share the flag of `a_b`.
+        for number in self.data.len().. {
+            if self.language.variables.insert(flag.clone()) {
+                break;
+            }
+            flag = format!("{wanted}_{number}");
+        }
         let line = value.line;
         let text = |text: &str| Expr { text: text.into(), line };
         self.data.push(DataDef { key: flag.clone(), value: Some(text("true")) });

@@ -11,8 +11,8 @@ use state_machine_core::{Chart, Kind, Machine, StateId};
 
 /// Reads and compiles a file, or gives every problem with it.
 pub(crate) fn load(text: impl AsRef<[u8]>, format: Format) -> Result<Chart, Vec<String>> {
-    let (definition, mut problems) = file::read(text.as_ref(), format);
-    let (chart, more) = Chart::compile_leniently(&definition);
+    let (definition, extras, mut problems) = file::read_with_extras(text.as_ref(), format);
+    let (chart, more) = Chart::compile_leniently_with(&definition, &extras);
     problems.extend(more);
     if problems.is_empty() { Ok(chart) } else { Err(problems.iter().map(ToString::to_string).collect()) }
 }

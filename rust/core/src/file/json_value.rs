@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::file::Source;
+use super::Source;
+use crate::{DataDef, Expr};
 
 pub(super) type Json<'a> = &'a RawValue;
 
@@ -54,6 +55,40 @@ impl<'a> Visitor<'a> for Pairs<'a> {
 }
 
 impl<'a> Source<'a> {
+    /// The whole file as one value.
+    pub(super) fn json(&mut self) -> Option<Json<'a>> {
+        let advice = "Check the commas and quotes: JSON allows no comments, and no comma before a closing bracket.";
+        let report =
+            |error: serde_json::Error| (error.line(), format!("the file is not valid JSON: {error}. {advice}"));
+        serde_json::from_str(self.text)
+            .map_err(report)
+            .map_err(|(line, message)| self.report(line as u32, message))
+            .ok()
+    }
+
+    /// Text that is not blank, without the spaces round it.
+    pub(super) fn name(&mut self, value: Json<'a>, what: &str) -> Option<String> {
+        let name: String = self.typed(value, what, "a name in quotes")?;
+        if name.trim().is_empty() {
+            self.report(self.line_of(value), format!("{what} is empty. Give a name, or remove it."));
+            return None;
+        }
+        Some(name.trim().into())
+    }
+
+    /// A plain value. Its text is also an expression, and as one it keeps `1` an int.
+    pub(super) fn plain(&mut self, value: Json<'a>) -> Expr {
+        self.check_plain(value, 0);
+        Expr { text: value.get().replace('\r', ""), line: self.line_of(value) }
+    }
+
+    /// The object under `key`, as variables with plain values.
+    pub(super) fn variables(&mut self, object: &Object<'a>, key: &str) -> Vec<DataDef> {
+        let data = object.get(key).and_then(|data| self.entries(data, &format!("\"{key}\""))).unwrap_or_default();
+        self.check_repeats(&data);
+        data.0.into_iter().map(|entry| DataDef { key: entry.key, value: Some(self.plain(entry.value)) }).collect()
+    }
+
     pub(super) fn line_of(&self, value: Json<'a>) -> u32 {
         self.line_at(value.get().as_ptr().addr() - self.text.as_ptr().addr())
     }
@@ -108,7 +143,7 @@ impl<'a> Source<'a> {
     }
 
     /// Reports repeated keys at any depth of a plain value.
-    pub(super) fn check_plain(&mut self, value: Json<'a>, depth: usize) {
+    fn check_plain(&mut self, value: Json<'a>, depth: usize) {
         let inside = match value.get().as_bytes() {
             [b'{' | b'[', ..] if depth >= crate::limits::DEPTH => {
                 return self.report(
@@ -126,6 +161,17 @@ impl<'a> Source<'a> {
         };
         inside.into_iter().for_each(|value| self.check_plain(value, depth + 1));
     }
+}
+
+/// An object's keys and values, for a first look that reports nothing.
+pub(super) fn pairs(value: Json<'_>) -> Vec<(String, Json<'_>)> {
+    let Pairs(pairs) = serde_json::from_str(value.get()).unwrap_or(Pairs(Vec::new()));
+    pairs.into_iter().filter_map(|(key, value)| Some((serde_json::from_str(key.get()).ok()?, value))).collect()
+}
+
+/// Text as a JSON string, which is also a string in both dialects of expression.
+pub(super) fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
 }
 
 /// The items of a list, where one item may stand alone and no value means none.
