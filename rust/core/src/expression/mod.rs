@@ -5,6 +5,7 @@
 mod parser;
 mod print;
 mod token;
+pub(crate) mod translate;
 
 pub use parser::parse;
 pub use print::print;
@@ -146,6 +147,23 @@ impl Binary {
     pub fn symbol(self) -> &'static str {
         BINARY.iter().find(|(_, operator, _)| *operator == self).map_or("", |(symbol, ..)| symbol)
     }
+}
+
+/// Whether a name is one of JavaScript's own objects or functions.
+pub fn is_javascript_global(name: &str) -> bool {
+    "Array Boolean Date JSON Map Math Number Object Promise RegExp Set String Symbol console document eval globalThis \
+     isFinite isNaN parseFloat parseInt require setTimeout window"
+        .split(' ')
+        .any(|known| known == name)
+}
+
+/// Whether JavaScript's arrays or strings have this method, which Godot's lack or give another meaning.
+pub fn is_javascript_method(name: &str) -> bool {
+    "charAt concat endsWith every filter forEach getAttribute getElementsByTagName hasOwnProperty includes indexOf \
+     join lastIndexOf map match pop push reduce replace search shift slice some sort splice split startsWith substr \
+     substring toFixed toLowerCase toString toUpperCase trim unshift"
+        .split(' ')
+        .any(|known| known == name)
 }
 
 pub fn needs_javascript(what: impl std::fmt::Display) -> String {

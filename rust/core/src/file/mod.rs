@@ -13,10 +13,14 @@ mod json;
 mod json_value;
 mod scxml;
 mod source;
+mod write;
 mod xstate;
 
 use crate::{Definition, Dialect, Extras, Problem, limits};
 use source::Source;
+#[doc(hidden)]
+pub use write::{Draft, DraftState, DraftTransition, draft_nodes, plain_json};
+pub use write::{Output, Surroundings, Written, write};
 
 /// The language of a chart file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -23,4 +23,5 @@ mod support;
 mod sync;
 mod time;
 mod updates;
+mod written;
 mod xstate;

@@ -13,7 +13,7 @@ const CHART_KEYS: &[&str] = &["version", "data", "initial", "states", "transitio
 const STATE_KEYS: &[&str] =
     &["kind", "initial", "on_enter", "on_exit", "deferred_events", "transitions", "states", "comment"];
 const TRANSITION_KEYS: &[&str] = &["event", "target", "guard", "delay", "reenter", "actions", "comment"];
-const KINDS: [(&str, Kind); 5] = [
+pub(super) const KINDS: [(&str, Kind); 5] = [
     ("normal", Kind::Normal),
     ("parallel", Kind::Parallel),
     ("final", Kind::Final),

@@ -8,6 +8,12 @@ use crate::file::json_value::quoted;
 use crate::{Action, Expr};
 
 const PROCESSORS: &[&str] = &["http://www.w3.org/TR/scxml/#SCXMLEventProcessor", "scxml"];
+const SYSTEM_VARIABLES: &[&str] = &["_event", "_sessionid", "_name", "_ioprocessors", "_x"];
+
+/// Whether `<assign>` takes this as its location.
+pub(in crate::file) fn is_assignable(key: &str) -> bool {
+    key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$') && !SYSTEM_VARIABLES.contains(&key)
+}
 
 impl Reader<'_, '_> {
     pub(super) fn block(&mut self, element: Node<'_, '_>) -> Vec<Action> {
@@ -69,9 +75,9 @@ impl Reader<'_, '_> {
             self.required(element, "expr");
         }
         let key = self.required(element, "location")?;
-        if ["_event", "_sessionid", "_name", "_ioprocessors", "_x"].contains(&key) {
+        if SYSTEM_VARIABLES.contains(&key) {
             self.report(element, format!("\"{key}\" is a system variable, which can't be assigned. Use another name."));
-        } else if !key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$') {
+        } else if !is_assignable(key) {
             self.report(
                 element,
                 format!("location=\"{key}\" is not supported. Assign to a whole variable, by its name."),

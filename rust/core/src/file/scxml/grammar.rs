@@ -4,7 +4,7 @@ use roxmltree::Node;
 
 use super::Reader;
 
-pub(super) const NAMESPACE: &str = "http://www.w3.org/2005/07/scxml";
+pub(in crate::file) const NAMESPACE: &str = "http://www.w3.org/2005/07/scxml";
 
 /// Stands, in a list of children, for text.
 const TEXT: &str = "#text";

@@ -8,6 +8,9 @@ mod language;
 use roxmltree::{Document, Error, Node};
 use rustc_hash::FxHashMap;
 
+pub(super) use actions::is_assignable;
+pub(super) use grammar::NAMESPACE;
+
 use super::Source;
 use crate::{Action, DataDef, Definition, Expr, Kind, Mode, StateDef, TransitionDef};
 use language::Language;
