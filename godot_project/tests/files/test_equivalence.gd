@@ -1,5 +1,5 @@
 extends "res://tests/files/chart_case.gd"
-## A seeded random chart behaves the same from nodes, JSON and SCXML.
+## A seeded random chart behaves the same from nodes, JSON and SCXML, and from what it is exported as.
 ##
 ## Each chart is made in the JSON form, and translated. Every transition burns `fuel`, and those that could loop
 ## need some, so every chart comes to rest.
@@ -33,11 +33,28 @@ func test_nodes_and_json_agree_on_what_scxml_lacks() -> void:
 		_compare(index, [_from_nodes(chart), prepare(json(chart))])
 
 
+func test_an_exported_chart_does_the_same_unless_a_loss_is_listed() -> void:
+	var whole := {"json": 0, "scxml": 0}
+	for index in CHARTS:
+		_goes_beyond_scxml = index % 2 == 1
+		var chart := _make(index)
+		var source := json(chart) if index % 4 else scxml(_to_scxml(chart), _initial(chart))
+		var machines := [prepare(source)]
+		for format in whole:
+			var written: Dictionary = machines[0].export_chart_text(format)
+			check_equal(written.problems, PackedStringArray())
+			if written.losses.is_empty():
+				whole[format] += 1
+				machines.append(prepare(write(written.text, format)))
+		_compare(index, machines)
+	check(whole.json * 2 > CHARTS and whole.scxml * 4 > CHARTS, str(whole))
+
+
 func _compare(index: int, machines: Array) -> void:
 	var stories := machines.map(_play.bind(index))
 	check(stories[0].size() > 20)
 	for form in range(1, stories.size()):
-		check_equal(stories[form], stories[0], "chart %d from %s" % [index, ["nodes", "JSON", "SCXML"][form]])
+		check_equal(stories[form], stories[0], "form %d of chart %d" % [form, index])
 
 
 func _play(machine: StateMachine, index: int) -> Array:

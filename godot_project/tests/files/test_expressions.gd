@@ -105,6 +105,45 @@ func test_ecmascript_has_its_own_meanings() -> void:
 		_check_value("scxml", text, expected[text])
 
 
+func test_ecmascript_tells_undefined_from_null_and_arrays_from_godots() -> void:
+	var expected := {
+		"map.hp <= 0": false,
+		"none <= 0": true,
+		"[typeof none, typeof map.hp, '' + map.hp, map.hp === null]": ["object", "undefined", "undefined", false],
+		"[list['1'], map['2'], 1 in {1: 2}, '2' in map, 'length' in list]": [2, "b", true, true, true],
+		"[1] + [2] + {}": "12[object Object]",
+		"'\\v\\u{e9}\\U'": "\véU",
+		"[typeof list.count, typeof map.size, typeof s.to_upper]": ["undefined", "undefined", "undefined"],
+		"[packed.length, packed[1], packed + '', packed[2]]": [2, 5, "4,5", null],
+		"JSON.stringify({b: 2.0, 1: [1e21, NaN, packed]})": '{"1":[1e+21,null,[4,5]],"b":2}',
+		"[1 / (0 * -1) < 0, 0 * -1, -0 + 1]": [true, 0, 1],
+	}
+	for text in expected:
+		actions.clear()
+		run(_chart("scxml", text), VALUES.merged({"packed": PackedInt32Array([4, 5])})).free()
+		check_equal(actions, [[&"value", expected[text]]], text)
+
+
+func test_ecmascript_names_what_it_cannot_work_out() -> void:
+	var ring := []
+	ring.append(ring)
+	var causes := {
+		"list.map": "`.map` needs", "'toString' in map": "`.toString` needs", "'' + get_meta('ring')": "itself"
+	}
+	set_meta("ring", ring)
+	for text in causes:
+		expect_error([text, causes[text]])
+		run(_chart("scxml", text), VALUES)
+	ring.clear()
+
+
+func test_a_named_value_is_read_or_called() -> void:
+	actions.clear()
+	var values := {"has key?": false, "thrice": func(number): return 3 * number}
+	run(_chart("json", "[Named('has key?'), Named('speed'), Named('twice', 4), Named('thrice', 2)]"), values)
+	check_equal(actions, [[&"value", [false, 3, 8, 6]]])
+
+
 func test_a_bad_expression_is_named_before_the_machine_starts() -> void:
 	var godot := {
 		"i >": "found the end",
@@ -140,6 +179,11 @@ func test_a_bad_expression_is_named_before_the_machine_starts() -> void:
 		"Math.cbrt(8)": "`Math.cbrt` needs",
 		"i; i": "a second statement needs",
 		"_event.origin": "`_event.origin` is not supported",
+		"-i ** 2": "add brackets",
+		"none ?? 1 || 2": "can't mix",
+		"none && 1 ?? 2": "can't mix",
+		"010": "octal",
+		"'\\101'": "octal",
 	}
 	for text in ecmascript:
 		check_problem(prepare(_chart("scxml", text), VALUES).validate(), [".scxml:", ecmascript[text]])

@@ -184,6 +184,60 @@ func test_a_failed_expression_ends_its_block_and_raises_an_error_event() -> void
 	check_equal([actions, machine.current_state], [[&"next_block"], &"b"])
 
 
+func test_a_missing_part_of_an_events_data_is_undefined() -> void:
+	var machine := _run(
+		"""<datamodel><data id="last" expr="1"/></datamodel>
+		<state id="a">
+			<transition event="hit" cond="_event.data.hp &lt;= 0"><do dead/></transition>
+			<transition event="hit"><assign location="last" expr="_event.data.hp"/>
+				<if cond="last &lt;= 0"><do dead/><elseif cond="last === undefined"/><do unknown/></if>
+			</transition>
+		</state>"""
+	)
+	for data in [{}, {"hp": 1}, {"hp": 0}]:
+		machine.send_event("hit", data)
+	check_equal(actions, [&"unknown", &"dead"])
+
+
+func test_a_charts_own_variables_come_before_built_in_names() -> void:
+	var names := ["event_name", "event_data", "time_in_state", "Input", "Math", "window"]
+	var data := "".join(names.map(func(id): return '<data id="%s" expr="\'my %s\'"/>' % [id, id]))
+	var machine := _run(
+		(
+			"""<datamodel>%s</datamodel><state id="a"><transition event="e">
+				<send target="#_parent" event="got"><content expr="[%s, Math.length, _event.name, _event.data]"/></send>
+			</transition></state>"""
+			% [data, ", ".join(names)]
+		)
+	)
+	check_equal(machine.validate(), PackedStringArray())
+	machine.send_event("e", 5)
+	check_equal(actions, [[&"got", names.map(func(id): return "my " + id) + [7, "e", 5]]])
+
+	actions.clear()
+	var entry := {"action": "got", "expr": "[time_in_state, Input]"}
+	run(json({"data": {"time_in_state": "a", "Input": "b"}, "states": {"A": {"on_enter": entry}}}))
+	check_equal(actions, [[&"got", ["a", "b"]]])
+
+
+func test_late_variables_with_like_names_are_both_set() -> void:
+	var data := '<datamodel><data id="a_b" expr="1"/><data id="a$b" expr="2"/></datamodel>'
+	var board := _run('<state id="a">%s</state>' % data, 'binding="late"').blackboard
+	check_equal([board.get_value("a_b"), board.get_value("a$b")], [1, 2])
+
+
+func test_a_chart_for_another_data_model_runs() -> void:
+	var machine := _run(
+		"""<datamodel><data id="n" expr="0"/></datamodel>
+		<state id="Shut"><transition event="e" cond="n" target="Open"/></state>
+		<state id="Open"><transition event="e" cond="In(Open)"><do still/></transition></state>""",
+		'datamodel="lua"'
+	)
+	machine.send_event("e")
+	machine.send_event("e")
+	check_equal([machine.current_state, actions], [&"Open", [&"still"]], "0 is true in Lua")
+
+
 func _run(body: String, attributes := "") -> StateMachine:
 	var full := RegEx.create_from_string("<do (\\w+)/>").sub(body, '<send target="#_parent" event="$1"/>', true)
 	return run(scxml(full, attributes))

@@ -23,3 +23,15 @@ func test_the_door_opens_once_for_each_key() -> void:
 	door.advance(2.0)
 	check(not door.send_event("push"))
 	check_equal([door.current_state, actions], [&"Shut", [[&"play_sound", "creak"]]])
+
+
+func test_a_machine_is_shared() -> void:
+	var agent: Node = load("res://tests/docs/chart_files/share.gd").new()
+	var machine := StateMachine.new()
+	machine.name = "Machine"
+	machine.chart_file = "res://tests/docs/chart_files/door.scxml"
+	agent.add_child(machine)
+	add_child(agent)
+	check(agent.share().begins_with("stateDiagram-v2"))
+	check('<state id="Shut">' in FileAccess.get_file_as_string("user://boss.scxml"))
+	DirAccess.remove_absolute("user://boss.scxml")

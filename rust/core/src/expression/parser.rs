@@ -157,7 +157,10 @@ impl<'a> Parser<'a> {
             let mut operands = vec![left];
             while self.chain() == Some(chain) {
                 self.advance()?;
-                operands.push(self.expression(strength)?);
+                operands.push(self.expression(if chain == Chain::Coalesce { AND } else { strength })?);
+            }
+            if self.chain().is_some_and(|next| next == Chain::Coalesce || chain == Chain::Coalesce) {
+                return Err("ECMAScript can't mix `??` with `&&` or `||`; put brackets round one of them".into());
             }
             Ok(Syntax::Chain(chain, operands))
         } else if let Some((operator, _)) = self.binary() {
@@ -192,7 +195,10 @@ impl<'a> Parser<'a> {
             _ => return self.primary().and_then(|primary| self.suffixes(primary)),
         };
         self.advance()?;
-        let operand = self.expression(strength)?;
+        let operand = self.expression(strength + u8::from(self.ecmascript))?;
+        if self.ecmascript && self.peek() == "**" {
+            return Err("ECMAScript can't tell which of `**` and the sign before it comes first; add brackets".into());
+        }
         self.grown(Syntax::Unary(operator, Box::new(operand)))
     }
 
@@ -222,7 +228,7 @@ impl<'a> Parser<'a> {
             (Token::Text(text), _) => Syntax::Text(text.clone()),
             (Token::Word("true"), _) => Syntax::Bool(true),
             (Token::Word("false"), _) => Syntax::Bool(false),
-            (Token::Word("null"), _) | (Token::Word("undefined"), true) => Syntax::Null,
+            (Token::Word("null"), _) => Syntax::Null,
             (Token::Word("PI"), false) => Syntax::Float(std::f64::consts::PI),
             (Token::Word("TAU"), false) => Syntax::Float(std::f64::consts::TAU),
             (Token::Word("INF"), false) | (Token::Word("Infinity"), true) => Syntax::Float(f64::INFINITY),

@@ -37,11 +37,11 @@ pub(super) fn next<'a>(rest: &mut &'a str, ecmascript: bool) -> Result<Token<'a>
     let Some(first) = chars.next() else { return Ok(Token::End) };
     let in_word = |c: char| c.is_alphanumeric() || c == '_' || (ecmascript && c == '$');
     if first.is_ascii_digit() || (first == '.' && chars.next().is_some_and(|c| c.is_ascii_digit())) {
-        number(rest)
+        number(rest, ecmascript)
     } else if in_word(first) {
         Ok(Token::Word(take(rest, rest.find(|c| !in_word(c)).unwrap_or(rest.len()))))
     } else if first == '"' || first == '\'' {
-        string(rest, first)
+        string(rest, first, ecmascript)
     } else if ecmascript && (first == '`' || ["++", "--"].iter().any(|symbol| rest.starts_with(symbol))) {
         Err(super::needs_javascript(if first == '`' {
             "a template string".into()
@@ -64,10 +64,14 @@ fn take<'a>(rest: &mut &'a str, length: usize) -> &'a str {
     taken
 }
 
-fn number<'a>(rest: &mut &'a str) -> Result<Token<'a>, String> {
+fn number<'a>(rest: &mut &'a str, ecmascript: bool) -> Result<Token<'a>, String> {
     let radix = match rest.as_bytes() {
         [b'0', b'x' | b'X', ..] => 16,
         [b'0', b'b' | b'B', ..] => 2,
+        [b'0', b'o' | b'O', ..] if ecmascript => 8,
+        [b'0', b'0'..=b'9', ..] if ecmascript => {
+            return Err("a number that starts with 0 may be read as octal; remove the 0, or write `0o`".into());
+        }
         _ => 10,
     };
     let mut previous = ' ';
@@ -85,7 +89,7 @@ fn number<'a>(rest: &mut &'a str) -> Result<Token<'a>, String> {
     token.ok_or_else(|| format!("`{text}` is not a number"))
 }
 
-fn string<'a>(rest: &mut &'a str, quote: char) -> Result<Token<'a>, String> {
+fn string<'a>(rest: &mut &'a str, quote: char, ecmascript: bool) -> Result<Token<'a>, String> {
     let mut chars = rest[1..].chars();
     // UTF-16, because `\u` escapes spell some characters in two halves.
     let mut units = Vec::new();
@@ -99,9 +103,23 @@ fn string<'a>(rest: &mut &'a str, quote: char) -> Result<Token<'a>, String> {
                 'n' => '\n',
                 'r' => '\r',
                 't' => '\t',
+                'v' if ecmascript => '\u{b}',
+                'U' if ecmascript => 'U',
+                '\n' if ecmascript => continue,
+                '0' if ecmascript && !chars.as_str().starts_with(|next: char| next.is_ascii_digit()) => '\0',
+                digit @ '0'..='7' if ecmascript => {
+                    return Err(format!("`\\{digit}` is an octal escape; write `\\x` and two hexadecimal digits"));
+                }
                 letter @ ('x' | 'u' | 'U') => {
                     let length = [('x', 2), ('u', 4)].iter().find(|(c, _)| *c == letter).map_or(6, |(_, n)| *n);
-                    let code = (0..length).try_fold(0, |code, _| Some(code * 16 + chars.next()?.to_digit(16)?));
+                    let braced = chars.as_str().strip_prefix('{').and_then(|inside| inside.split_once('}'));
+                    let code = match braced.filter(|_| ecmascript && letter == 'u') {
+                        Some((digits, after)) => {
+                            chars = after.chars();
+                            u32::from_str_radix(digits, 16).ok()
+                        }
+                        None => (0..length).try_fold(0, |code, _| Some(code * 16 + chars.next()?.to_digit(16)?)),
+                    };
                     let malformed = || format!("`\\{letter}` needs the {length} hexadecimal digits of a character");
                     let code = code.ok_or_else(malformed)?;
                     if let Ok(unit) = u16::try_from(code) {

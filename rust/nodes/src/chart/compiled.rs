@@ -14,7 +14,7 @@ use crate::behavior::registry::StateType;
 use crate::behavior::{StateName, TransitionCode};
 use crate::engine::call::identity;
 use crate::engine::name::NameMap;
-use crate::expression::{Bound, Program};
+use crate::expression::{Bound, Program, Variables};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Severity {
@@ -112,9 +112,9 @@ impl Compiled {
         mut problems: Vec<Problem>,
     ) -> Self {
         let mut watched = None::<NameMap<()>>;
-        let mut formulas = Vec::new();
+        let (mut formulas, variables) = (Vec::new(), Variables::of(&chart));
         for expression in chart.expressions() {
-            let formula = formula(&chart, expression).map_err(|cause| {
+            let formula = formula(&chart, expression, &variables).map_err(|cause| {
                 let message = format!("bad expression `{}`: {cause}", expression.source.text);
                 let problem = Problem { place: expression.place, line: expression.source.line, message };
                 problems
@@ -250,9 +250,10 @@ impl Compiled {
     }
 }
 
-fn formula(chart: &Chart, expression: &Expression) -> Result<Formula, String> {
-    let program = Program::compile(&expression.source.text, chart.dialect())?;
-    let builtin = |name: &StringName| match name.to_string().as_str() {
+fn formula(chart: &Chart, expression: &Expression, variables: &Variables) -> Result<Formula, String> {
+    let program = Program::compile(&expression.source.text, chart.dialect(), variables)?;
+    let builtin = |(slot, name): (usize, &StringName)| match name.to_string().as_str() {
+        own if variables.has(own) && !program.is_event_part(slot) => None,
         "event_data" => Some(Builtin::EventData),
         "event_name" => Some(Builtin::EventName),
         "time_in_state" => Some(Builtin::TimeInState),
@@ -260,7 +261,7 @@ fn formula(chart: &Chart, expression: &Expression) -> Result<Formula, String> {
     };
     let state = |name: &String| chart.find_from(expression.state, name).map_err(|error| error.to_string());
     let states = program.states().iter().map(state).collect::<Result<_, _>>()?;
-    let builtins: Vec<_> = program.names().iter().map(builtin).collect();
+    let builtins: Vec<_> = program.names().iter().enumerate().map(builtin).collect();
     let time = builtins.iter().position(|&builtin| builtin == Some(Builtin::TimeInState));
     Ok(Formula { time_bounds: time.and_then(|slot| program.bounds_of(slot)), builtins, states, program })
 }

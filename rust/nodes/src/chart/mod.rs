@@ -13,6 +13,7 @@ use std::rc::Rc;
 
 pub(crate) use check::{NO_ANIMATOR, UNCOPIED_GUARD, findings, lints, unknown_name, wrong_agent_errors};
 pub(crate) use compiled::{Builtin, Compiled, Finding, Formula, Severity, StateAnimation};
+pub(crate) use file::write::{export, surroundings};
 use godot::prelude::*;
 use outline::Outline;
 pub(crate) use outline::{PartNode, find_state_node};

@@ -1,5 +1,7 @@
 //! What scripts can call on a `StateMachine`.
 
+mod export;
+
 use godot::global::Error;
 use godot::prelude::*;
 use state_machine_core::{Request, StateId, Travel};
@@ -13,6 +15,7 @@ use crate::save::no_document;
 pub(super) fn register() {
     register_requests();
     register_queries();
+    export::register();
     super::machine::register_properties();
 }
 

@@ -1,5 +1,8 @@
 //! Getting `.scxml` files into an exported game. The editor exports only resources, as `.json` files already are.
 
+mod action_script;
+mod nodes;
+
 use godot::classes::{
     DirAccess, EditorFileSystemDirectory, EditorInterface, FileAccess, IEditorExportPlugin, IEditorPlugin,
 };

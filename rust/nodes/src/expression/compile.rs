@@ -9,23 +9,23 @@ use godot::meta::ToGodot;
 use godot::obj::{Gd, NewGd, Singleton};
 use state_machine_core::Dialect;
 
-use super::ecmascript::Math;
+use super::ecmascript::{EXACT, Math};
 use super::globals::built_in_constant;
 use super::random::Random;
 use super::value::Value;
-use state_machine_core::expression::{Binary, Chain, Syntax, Unary, needs_javascript};
-
-const JAVASCRIPT_GLOBALS: &str = "Array Boolean Date JSON Map Math Number Object Promise RegExp Set String Symbol \
-    console document eval globalThis isFinite isNaN parseFloat parseInt require setTimeout window";
-/// Methods of JavaScript's arrays and strings, which Godot's lack or give another meaning.
-const JAVASCRIPT_METHODS: &str = "charAt concat endsWith every filter forEach getAttribute getElementsByTagName \
-    hasOwnProperty includes indexOf join lastIndexOf map match pop push reduce replace search shift slice some sort \
-    splice split startsWith substr substring toFixed toLowerCase toString toUpperCase trim unshift";
+use super::variables::{Nothing, Variables};
+use state_machine_core::expression::{
+    Binary, Chain, Syntax, Unary, is_javascript_global, is_javascript_method, needs_javascript,
+};
 
 pub(super) enum Node {
     Constant(Value),
     /// A slot in [`Uses::names`].
     Name(usize),
+    /// A name whose null stands for ECMAScript's undefined.
+    NameOrUndefined(usize),
+    /// A name, and what to call it with if it is a method or a Callable.
+    Named(usize, Vec<Node>),
     /// A slot in [`Uses::states`].
     In(usize),
     Agent,
@@ -52,6 +52,8 @@ pub(super) enum Node {
 #[derive(Default)]
 pub(super) struct Uses {
     pub(super) names: Vec<StringName>,
+    /// The slots of `_event.name` and `_event.data`.
+    pub(super) event_parts: Vec<usize>,
     pub(super) states: Vec<String>,
     pub(super) calls: Vec<StringName>,
     /// It calls something, or looks inside a value.
@@ -73,25 +75,33 @@ pub(crate) enum Bound {
     Name(usize),
 }
 
-pub(super) fn compile(syntax: Syntax, dialect: Dialect) -> Result<(Node, Uses), String> {
-    let mut compiler = Compiler { ecmascript: dialect == Dialect::Scxml, ..Compiler::default() };
+pub(super) fn compile(syntax: Syntax, dialect: Dialect, variables: &Variables) -> Result<(Node, Uses), String> {
+    let (uses, name_slots, state_slots, call_slots) = Default::default();
+    let ecmascript = dialect == Dialect::Scxml;
+    let mut compiler = Compiler { ecmascript, variables, uses, name_slots, state_slots, call_slots };
     Ok((compiler.node(syntax)?, compiler.uses))
 }
 
-#[derive(Default)]
-struct Compiler {
+/// Whether Godot's expressions have a function or a type of this name. The engine refuses only those by themselves.
+pub(crate) fn is_engine_function(name: &str) -> bool {
+    name.is_ascii() && !name.contains('$') && Expression::new_gd().parse(name) != Error::OK
+}
+
+struct Compiler<'a> {
     ecmascript: bool,
+    variables: &'a Variables,
     uses: Uses,
     name_slots: HashMap<String, usize>,
     state_slots: HashMap<String, usize>,
     call_slots: HashMap<String, usize>,
 }
 
-impl Compiler {
+impl Compiler<'_> {
     fn node(&mut self, syntax: Syntax) -> Result<Node, String> {
         Ok(match syntax {
             Syntax::Null => Node::Constant(Value::Null),
             Syntax::Bool(value) => Node::Constant(Value::Bool(value)),
+            Syntax::Int(value) if self.ecmascript && value > EXACT => Node::Constant(Value::Float(value as f64)),
             Syntax::Int(value) => Node::Constant(Value::Int(value)),
             Syntax::Float(value) => Node::Constant(Value::Float(value)),
             Syntax::Text(text) => Node::Constant(Value::text(&text)),
@@ -106,6 +116,7 @@ impl Compiler {
             Syntax::Binary(operator, operands) => {
                 let is_literal = matches!(operands[1], Syntax::Array(_) | Syntax::Dictionary(_) | Syntax::Text(_));
                 self.uses.reaches_further |= operator == Binary::In && !is_literal;
+                let operator = self.loosened(operator, &operands);
                 let operands = self.pair(*operands)?;
                 self.note_comparison(operator, &operands);
                 Node::Binary(operator, operands)
@@ -133,10 +144,46 @@ impl Compiler {
         Ok(Box::new([self.node(left)?, self.node(right)?]))
     }
 
-    fn variable(&mut self, name: &str) -> Node {
+    fn read(&mut self, name: &str) -> usize {
         let slot = slot(&mut self.name_slots, &mut self.uses.names, name);
         self.uses.reads.push(slot);
-        Node::Name(slot)
+        slot
+    }
+
+    fn variable(&mut self, name: &str) -> Node {
+        match self.ecmascript && self.variables.nothing_in(name) == Nothing::LikelyUndefined {
+            true => Node::NameOrUndefined(self.read(name)),
+            false => Node::Name(self.read(name)),
+        }
+    }
+
+    /// `_event.name` is the built-in `event_name`, in a slot apart from a variable of that name.
+    fn event_part(&mut self, part: &str) -> Node {
+        let slot = self.read(&format!("_event.{part}"));
+        self.uses.names[slot] = format!("event_{part}").as_str().into();
+        self.uses.event_parts.extend((!self.uses.event_parts.contains(&slot)).then_some(slot));
+        Node::NameOrUndefined(slot)
+    }
+
+    /// `===` becomes `==` between null or undefined and a value that Godot's one null may stand for as either.
+    fn loosened(&self, operator: Binary, operands: &[Syntax; 2]) -> Binary {
+        let is_nothing = |it: &Syntax| *it == Syntax::Null || matches!(it, Syntax::Name(name) if name == "undefined");
+        let is_either = |operand: &Syntax| match operand {
+            Syntax::Name(name) => name != "undefined" && self.variables.nothing_in(name) != Nothing::Null,
+            Syntax::Member(base, _) => matches!(&**base, Syntax::Name(name) if name == "_event"),
+            Syntax::Method(base, ..) => !matches!(&**base, Syntax::Name(name) if self.is_javascript_global(name)),
+            other => matches!(other, Syntax::Call(..)),
+        };
+        match operator {
+            _ if !operands.iter().any(is_nothing) || !operands.iter().any(is_either) => operator,
+            Binary::Same => Binary::Equal,
+            Binary::NotSame => Binary::NotEqual,
+            _ => operator,
+        }
+    }
+
+    fn is_javascript_global(&self, name: &str) -> bool {
+        self.ecmascript && is_javascript_global(name) && !self.variables.has(name)
     }
 
     fn note_comparison(&mut self, operator: Binary, [left, right]: &[Node; 2]) {
@@ -156,6 +203,8 @@ impl Compiler {
 
     fn name(&mut self, name: &str) -> Result<Node, String> {
         let node = match (name, self.ecmascript) {
+            ("undefined", true) => return Ok(Node::Constant(Value::Undefined)),
+            _ if self.variables.has(name) && !matches!(name, "_event" | "_sessionid") => return Ok(self.variable(name)),
             ("Input", _) => {
                 self.uses.reads_input = true;
                 Node::Constant(Value::Other(Input::singleton().to_variant()))
@@ -164,13 +213,13 @@ impl Compiler {
             ("_sessionid", true) => Node::SessionId,
             ("_event", true) => {
                 let event = Node::Dictionary(vec![
-                    (Node::Constant(Value::text("name")), self.variable("event_name")),
-                    (Node::Constant(Value::text("data")), self.variable("event_data")),
+                    (Node::Constant(Value::text("name")), self.event_part("name")),
+                    (Node::Constant(Value::text("data")), self.event_part("data")),
                 ]);
-                Node::Chain(Chain::And, vec![self.variable("event_name"), event])
+                Node::Chain(Chain::And, vec![self.event_part("name"), event])
             }
             ("_name" | "_ioprocessors" | "_x", true) => return Err(unsupported_variable(name)),
-            (_, true) if is_among(name, JAVASCRIPT_GLOBALS) => return Err(needs_javascript(format!("`{name}`"))),
+            _ if self.is_javascript_global(name) => return Err(needs_javascript(format!("`{name}`"))),
             _ => return Ok(self.variable(name)),
         };
         self.uses.reaches_further = true;
@@ -178,10 +227,11 @@ impl Compiler {
     }
 
     fn member(&mut self, base: Syntax, name: &str) -> Result<Node, String> {
-        if let Syntax::Name(base) = &base {
+        if let Syntax::Name(base) = &base
+            && (base == "_event" || !self.variables.has(base))
+        {
             match (base.as_str(), name, self.ecmascript) {
-                ("_event", "name", true) => return Ok(self.variable("event_name")),
-                ("_event", "data", true) => return Ok(self.variable("event_data")),
+                ("_event", "name" | "data", true) => return Ok(self.event_part(name)),
                 ("_event", _, true) => return Err(unsupported_variable(&format!("_event.{name}"))),
                 ("Math", "PI", true) => return Ok(Node::Constant(Value::Float(std::f64::consts::PI))),
                 ("Math", "E", true) => return Ok(Node::Constant(Value::Float(std::f64::consts::E))),
@@ -204,20 +254,23 @@ impl Compiler {
         })
     }
 
-    fn call(&mut self, name: &str, arguments: Vec<Syntax>) -> Result<Node, String> {
+    fn call(&mut self, name: &str, mut arguments: Vec<Syntax>) -> Result<Node, String> {
         if name == "In" {
             let [Syntax::Text(state) | Syntax::InternedText(state)] = arguments.as_slice() else {
                 return Err("`In` takes one state's name in quotes, such as In(\"Idle\")".into());
             };
             return Ok(Node::In(slot(&mut self.state_slots, &mut self.uses.states, state)));
         }
-        if self.ecmascript && is_among(name, JAVASCRIPT_GLOBALS) {
+        if let ("Named", [Syntax::Text(named), ..]) = (name, arguments.as_slice()) {
+            let slot = self.read(named);
+            return Ok(Node::Named(slot, self.list(arguments.split_off(1))?));
+        }
+        if self.ecmascript && is_javascript_global(name) {
             return Err(needs_javascript(format!("`{name}`")));
         }
         self.uses.reaches_further = true;
-        // The engine refuses a name by itself only if it is one of its own functions or types.
-        let mut global = Expression::new_gd();
-        if !self.ecmascript && name.is_ascii() && global.parse(name) != Error::OK {
+        if !self.ecmascript && is_engine_function(name) {
+            let mut global = Expression::new_gd();
             let inputs: Vec<_> = (0..arguments.len()).map(|index| format!("${index}")).collect();
             if global.parse(&format!("{name}({})", inputs.join(","))) != Error::OK {
                 return Err(global.get_error_text().to_string());
@@ -239,7 +292,9 @@ impl Compiler {
 
     fn method(&mut self, base: Syntax, name: &str, mut arguments: Vec<Syntax>) -> Result<Node, String> {
         self.uses.reaches_further = true;
-        if let (Syntax::Name(base), true) = (&base, self.ecmascript) {
+        if let Syntax::Name(base) = &base
+            && self.is_javascript_global(base)
+        {
             if base == "Math" && name == "random" {
                 return Ok(self.random(Random::Float, Vec::new()));
             }
@@ -251,14 +306,14 @@ impl Compiler {
             }
             self.refuse_javascript_global(base, name)?;
         }
-        if self.ecmascript && is_among(name, JAVASCRIPT_METHODS) {
+        if self.ecmascript && is_javascript_method(name) {
             return Err(needs_javascript(format!("`.{name}()`")));
         }
         Ok(Node::Method(Box::new(self.node(base)?), name.into(), self.list(arguments)?))
     }
 
     fn refuse_javascript_global(&self, base: &str, member: &str) -> Result<(), String> {
-        match self.ecmascript && is_among(base, JAVASCRIPT_GLOBALS) {
+        match self.is_javascript_global(base) {
             true => Err(needs_javascript(format!("`{base}.{member}`"))),
             false => Ok(()),
         }
@@ -270,10 +325,6 @@ fn slot<T: for<'a> From<&'a str>>(slots: &mut HashMap<String, usize>, items: &mu
         items.push(name.into());
         items.len() - 1
     })
-}
-
-fn is_among(name: &str, names: &str) -> bool {
-    names.split_whitespace().any(|candidate| candidate == name)
 }
 
 fn built_in_type(name: &str) -> Option<VariantType> {

@@ -1,7 +1,7 @@
 //! Runs a compiled expression.
 
-use godot::builtin::{StringName, VarArray, VarDictionary, Variant};
-use godot::classes::{Expression, Json};
+use godot::builtin::{StringName, VarArray, VarDictionary, Variant, VariantType};
+use godot::classes::Expression;
 use godot::meta::ToGodot;
 use godot::obj::Gd;
 use smallvec::SmallVec;
@@ -46,7 +46,7 @@ impl<'a, S: Scope> Run<'a, S> {
         }
     }
 
-    pub(super) fn value(&self, node: &Node) -> Result<Value, String> {
+    fn value(&self, node: &Node) -> Result<Value, String> {
         self.aside.take(self.part(node))
     }
 
@@ -93,12 +93,12 @@ impl<'a, S: Scope> Run<'a, S> {
             last = self.part(operand);
             is_true = match last {
                 Some(result) if result.kind == Kind::Bool => result.as_int() != 0,
-                _ => self.peek_is_true(last)?,
+                _ => self.peek(last, |value| self.is_true(value))?,
             };
             let decides = match chain {
                 Chain::And => !is_true,
                 Chain::Or => is_true,
-                Chain::Coalesce => last.is_none_or(|last| last.kind != Kind::Null),
+                Chain::Coalesce => self.peek(last, |value| !matches!(value, Value::Null | Value::Undefined))?,
             };
             if decides {
                 break;
@@ -107,13 +107,13 @@ impl<'a, S: Scope> Run<'a, S> {
         if self.is_ecmascript() { last } else { Some(Scalar::bool(is_true)) }
     }
 
-    /// Whether a part's result counts as true, unless it is an error. What was aside stays so.
+    /// Tests a part's result, unless it is an error. What was aside stays so.
     #[inline(never)]
-    fn peek_is_true(&self, result: Option<Scalar>) -> Option<bool> {
+    fn peek(&self, result: Option<Scalar>, test: impl FnOnce(&Value) -> bool) -> Option<bool> {
         let result = self.aside.take(result);
-        let is_true = result.as_ref().ok().map(|value| self.is_true(value));
+        let answer = result.as_ref().ok().map(test);
         self.aside.put(result);
-        is_true
+        answer
     }
 
     #[inline(never)]
@@ -126,6 +126,11 @@ impl<'a, S: Scope> Run<'a, S> {
         match node {
             Node::Name(_) | Node::Binary(..) | Node::Chain(..) => self.value(node),
             Node::Constant(value) => Ok(value.clone()),
+            Node::NameOrUndefined(slot) => match self.aside.take(self.name(*slot))? {
+                Value::Null => Ok(Value::Undefined),
+                value => Ok(value),
+            },
+            Node::Named(slot, arguments) => self.named(*slot, arguments),
             Node::In(slot) => Ok(Value::Bool(self.scope.is_in(*slot))),
             Node::Unary(operator, operand) => self.unary(*operator, operand),
             Node::Choice(parts) => self.value(&parts[if self.holds(&parts[0])? { 1 } else { 2 }]),
@@ -141,19 +146,31 @@ impl<'a, S: Scope> Run<'a, S> {
             Node::Call(name, arguments) => self.call(name, arguments),
             Node::Random(function, arguments) => function.call(&self.values(arguments)?, || self.scope.random()),
             Node::Global(function, arguments) => self.global(function, arguments),
-            Node::Math(function, arguments) => Ok(function.call(&self.values(arguments)?)),
-            Node::Stringify(value) => self.stringify(value),
+            Node::Math(function, arguments) => function.call(&self.values(arguments)?),
+            Node::Stringify(value) => ecmascript::stringify(&self.value(value)?),
         }
     }
 
-    fn variant(&self, node: &Node) -> Result<Variant, String> {
-        self.value(node).map(Value::into_variant)
+    pub(super) fn variant(&self, node: &Node) -> Result<Variant, String> {
+        self.value(node).map(if self.is_ecmascript() { ecmascript::stored } else { Value::into_variant })
+    }
+
+    #[inline(never)]
+    fn named(&self, slot: usize, arguments: &[Node]) -> Result<Value, String> {
+        match self.aside.take(self.name(slot))? {
+            Value::Other(mut callable) if callable.get_type() == VariantType::CALLABLE => {
+                let (name, arguments) = (&self.program.uses.names[slot], self.variants(arguments)?);
+                let result = variant::call(&mut callable, &"call".into(), &arguments);
+                result.map(Value::new).map_err(|fault| call_error(&callable, name, arguments.len(), fault))
+            }
+            value => Ok(value),
+        }
     }
 
     fn unary(&self, operator: Unary, operand: &Node) -> Result<Value, String> {
         match (operator, self.value(operand)) {
             // `typeof` is how ECMAScript asks whether a variable exists.
-            (Unary::TypeOf, Err(_)) if matches!(operand, Node::Name(_)) => Ok(ecmascript::type_of(&Value::Null)),
+            (Unary::TypeOf, Err(_)) if matches!(operand, Node::Name(_)) => Ok(ecmascript::type_of(&Value::Undefined)),
             (Unary::TypeOf, value) => Ok(ecmascript::type_of(&value?)),
             (Unary::Not, value) => Ok(Value::Bool(!self.is_true(&value?))),
             (_, value) if self.is_ecmascript() => ecmascript::unary(operator, value?),
@@ -175,7 +192,13 @@ impl<'a, S: Scope> Run<'a, S> {
     fn dictionary(&self, entries: &[(Node, Node)]) -> Result<Value, String> {
         let mut dictionary = VarDictionary::new();
         for (key, value) in entries {
-            dictionary.set(&self.variant(key)?, &self.variant(value)?);
+            let key = match self.value(key)? {
+                key if self.is_ecmascript() && !matches!(key, Value::Text(_)) => {
+                    ecmascript::to_text(&key)?.to_variant()
+                }
+                key => key.into_variant(),
+            };
+            dictionary.set(&key, &self.variant(value)?);
         }
         Ok(Value::Other(dictionary.to_variant()))
     }
@@ -233,11 +256,6 @@ impl<'a, S: Scope> Run<'a, S> {
             return Err(function.get_error_text().to_string());
         }
         Ok(Value::new(result))
-    }
-
-    #[inline(never)]
-    fn stringify(&self, value: &Node) -> Result<Value, String> {
-        Ok(Value::Text(Json::stringify_ex(&self.variant(value)?).sort_keys(false).done().to_variant()))
     }
 }
 

@@ -11,9 +11,10 @@ mod globals;
 mod native;
 mod random;
 mod value;
+mod variables;
 
 pub(crate) use aside::Aside;
-pub(crate) use compile::Bound;
+pub(crate) use compile::{Bound, is_engine_function};
 pub(crate) use globals::{global, is_global, members_lacking};
 use godot::builtin::{StringName, Variant};
 use godot::classes::Object;
@@ -21,6 +22,7 @@ use godot::obj::Gd;
 pub(crate) use random::fraction;
 use state_machine_core::Dialect;
 pub(crate) use value::Value;
+pub(crate) use variables::Variables;
 
 use crate::engine::scalar::Scalar;
 use crate::engine::variant;
@@ -48,9 +50,14 @@ pub(crate) struct Program {
 
 impl Program {
     /// The error gives the cause and the fix, but neither the text nor its place.
-    pub(crate) fn compile(text: &str, dialect: Dialect) -> Result<Self, String> {
-        let (root, uses) = compile::compile(state_machine_core::expression::parse(text, dialect)?, dialect)?;
+    pub(crate) fn compile(text: &str, dialect: Dialect, variables: &Variables) -> Result<Self, String> {
+        let (root, uses) = compile::compile(state_machine_core::expression::parse(text, dialect)?, dialect, variables)?;
         Ok(Self { root, uses, dialect })
+    }
+
+    /// Whether the name at `slot` was written as a part of `_event`, which no variable can hide.
+    pub(crate) fn is_event_part(&self, slot: usize) -> bool {
+        self.uses.event_parts.contains(&slot)
     }
 
     /// The names that the scope must supply, each once.
@@ -96,7 +103,7 @@ impl Program {
     }
 
     pub(crate) fn evaluate(&self, scope: &impl Scope) -> Result<Variant, String> {
-        evaluate::Run::new(self, scope).value(&self.root).map(Value::into_variant)
+        evaluate::Run::new(self, scope).variant(&self.root)
     }
 
     /// Whether the result counts as true in the expression's dialect.

@@ -9,7 +9,7 @@ use state_machine_core::expression::{Binary, Unary};
 #[inline]
 pub(super) fn is_true(value: &Value) -> bool {
     match value {
-        Value::Null => false,
+        Value::Null | Value::Undefined => false,
         Value::Bool(value) => *value,
         Value::Int(value) => *value != 0,
         Value::Float(value) => *value != 0.0,

@@ -9,6 +9,8 @@ use crate::engine::scalar::{Kind, Scalar};
 #[derive(Clone)]
 pub(crate) enum Value {
     Null,
+    /// ECMAScript's, which lasts only until it is stored. Godot then has null for it.
+    Undefined,
     Bool(bool),
     Int(i64),
     Float(f64),
@@ -41,7 +43,7 @@ impl Value {
             Self::Bool(value) => Some(Scalar::bool(value)),
             Self::Int(value) => Some(Scalar::int(value)),
             Self::Float(value) => Some(Scalar::float(value)),
-            Self::Text(_) | Self::Other(_) => None,
+            Self::Undefined | Self::Text(_) | Self::Other(_) => None,
         }
     }
 

@@ -128,7 +128,9 @@ impl MachineHost<'_> {
     /// Whether a name stands for a value on the blackboard that can change only by being set.
     fn is_announced(&self, name: &StringName) -> bool {
         let is_simple = |value: &Variant| {
-            Scalar::of(value).is_some() || !plain::is_collection(value) && value.get_type() != VariantType::OBJECT
+            Scalar::of(value).is_some()
+                || !plain::is_collection(value)
+                    && ![VariantType::OBJECT, VariantType::CALLABLE].contains(&value.get_type())
         };
         let is_null = |board: &crate::board::Board| {
             board.has_lost(name) && self.runtime.with_agent_member(name, |_| ()).is_none()

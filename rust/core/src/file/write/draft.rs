@@ -113,7 +113,7 @@ impl<'c> Draft<'c> {
             }
             draft.shared_names.extend(seen.replace(name));
         }
-        let texts = draft.translate(surroundings);
+        let texts = draft.translate(surroundings, naming);
         let text = |id: &ExprId| texts[id.index()].clone();
         let block = |actions: &[Action<ExprId>]| copy_block(actions, &text);
         let blocks = |blocks: &[Box<[_]>]| blocks.iter().filter(|it| !it.is_empty()).map(|it| block(it)).collect();
@@ -165,14 +165,15 @@ impl<'c> Draft<'c> {
     }
 
     /// The text of each of the chart's expressions. One that needs no change is kept as it was written.
-    fn translate(&mut self, surroundings: &Surroundings) -> Vec<String> {
+    fn translate(&mut self, surroundings: &Surroundings, naming: Naming) -> Vec<String> {
         let (chart, from) = (self.chart, self.chart.dialect());
         let type_of = |text: &str| parse(text, from).map_or(Type::Unknown, |value| Type::of_literal(&value));
         let own = chart.data().iter().map(|(key, value)| (&**key, value.map_or("", |id| &chart[id].source.text)));
         let given = surroundings.values.iter().map(|(key, value)| (&**key, &**value));
         let types: FxHashMap<_, _> = own.chain(given).map(|(key, value)| (key, type_of(value))).collect();
         let declared = |name: &str| types.get(name).copied();
-        let is_renamed = chart.states().any(|id| chart[id].name != self[id].name);
+        // A node's actions become a script, which can only name a state as the machine would.
+        let is_renamed = naming == Naming::Nodes || chart.states().any(|id| chart[id].name != self[id].name);
         let mut texts = Vec::new();
         for expression in chart.expressions() {
             let written = &expression.source.text;
@@ -216,7 +217,7 @@ impl<'c> Draft<'c> {
     }
 
     /// A name for a state that means it from anywhere.
-    pub(super) fn reference(&self, state: StateId) -> String {
+    pub fn reference(&self, state: StateId) -> String {
         if !self.shared_names.contains(&self[state].name) {
             return self[state].name.clone();
         }
@@ -254,7 +255,7 @@ impl<'c> Draft<'c> {
         }
     }
 
-    pub(super) fn each_action(&mut self, mut visit: impl FnMut(&mut Action<String>)) {
+    pub fn each_action(&mut self, mut visit: impl FnMut(&mut Action<String>)) {
         for state in &mut self.states {
             let transitions = state.transitions.iter_mut().map(|transition| &mut transition.actions);
             let blocks = state.on_entry.iter_mut().chain(&mut state.on_exit).chain([&mut state.initial_actions]);

@@ -222,6 +222,10 @@ impl Draft<'_> {
             if transition.guard.as_ref().is_some_and(|guard| guard.contains("_event.name")) {
                 self.lose_on(origin, format!("sees \"{name}\" as its event's name when its delay ends."));
             }
+            // Another region's transition may exit the state in the step that sends it, and so before it is sent.
+            if self.chart.ancestors(source).any(|outer| self.chart[outer].kind == Kind::Parallel) {
+                self[source].on_entry.push(vec![Action::Cancel { id: name.clone() }]);
+            }
             let actions = send(Some(print(&event("data", Dialect::Scxml), Dialect::Scxml)));
             let start = DraftTransition { events, targets: Vec::new(), actions, ..transition.clone() };
             return [start].into_iter().chain(self.replace_keep(source, transition)).collect();

@@ -1,6 +1,7 @@
 //! Reading a machine's `chart_file`, once for all the machines that use it.
 
 mod stamp;
+pub(super) mod write;
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};

@@ -76,6 +76,20 @@
 				Says what [param event] would do now, or why it would do nothing. The machine does not change.
 			</description>
 		</method>
+		<method name="export_chart_file">
+			<return type="int" enum="Error" />
+			<param index="0" name="path" type="String" />
+			<description>
+				Writes the machine's chart to a file, in the format of its extension: [code].json[/code], [code].scxml[/code], or [code].mmd[/code] for Mermaid. A warning lists what the format can't hold. If the chart has problems, it logs them and writes nothing.
+			</description>
+		</method>
+		<method name="export_chart_text">
+			<return type="Dictionary" />
+			<param index="0" name="format" type="String" />
+			<description>
+				The machine's chart as [code]"json"[/code], [code]"scxml"[/code] or [code]"mermaid"[/code], under the key [code]text[/code]. [code]losses[/code] lists what the format can't hold. [code]problems[/code] lists what is wrong with the chart, and if there are any the text is empty. It works outside the tree.
+			</description>
+		</method>
 		<method name="force_state_change">
 			<return type="bool" />
 			<param index="0" name="state" type="StringName" />
@@ -255,7 +269,7 @@
 			The values that states and guards share. Assign one board to several machines to share it among them.
 		</member>
 		<member name="chart_file" type="String" setter="set_chart_file" getter="get_chart_file" default="&quot;&quot;">
-			A [code].scxml[/code] or [code].json[/code] chart to run, in place of child nodes. A [State] child with the name of one of its states gives that state a script and signals.
+			A [code].scxml[/code] or [code].json[/code] chart to run, in place of child nodes. The JSON may be this addon's or an XState 5 machine's. A [State] child with the name of one of its states gives that state a script and signals.
 			[b]Note:[/b] A chart file can call the agent's methods, so it is as trusted as a script.
 		</member>
 		<member name="choice_seed" type="int" setter="set_choice_seed" getter="get_choice_seed" default="0">
