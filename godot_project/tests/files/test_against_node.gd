@@ -17,7 +17,7 @@ const WORDS := "true false null undefined [] {} [5] [[]]"
 const OPERATORS := "+ + + - * / % ** == != === !== < <= > >= && || ?? & | ^ << >> >>> in"
 const MEMBERS := "length k z inner hp count size"
 const FUNCTIONS := "abs ceil floor round sign trunc sqrt max min pow hypot atan2 exp log"
-## Tells apart what JSON would not, and tags what is an error.
+## Tells apart the values that JSON alone would not.
 const SHOW := "[typeof (X), '' + (X), JSON.stringify(X) ?? 'nothing', 1 / (X) < 0]"
 const SCRIPT := """
 const { variables, texts } = JSON.parse(require("fs").readFileSync(process.argv[2], "utf8"));
@@ -44,22 +44,16 @@ func test_random_expressions_have_nodes_values() -> void:
 	var texts := expressions.map(func(expression): return SHOW.replace("X", expression))
 	var path := write(JSON.stringify({"variables": VARIABLES, "texts": texts}), "json")
 	check_equal(OS.execute("node", [write(SCRIPT, "cjs"), path].map(ProjectSettings.globalize_path)), 0)
-	var expected: Array = JSON.parse_string(_without_half_pairs(FileAccess.get_file_as_string(path)))
+	var expected: Array = JSON.parse_string(FileAccess.get_file_as_string(path))
 	allow_messages(".scxml")
 	var compared := 0
 	for index in count:
 		var actual = _evaluate(texts[index])
-		var is_refusal: bool = actual is String and "\uFFFD" in str(expected[index])
-		if not is_refusal and not _are_close(actual, expected[index]):
+		if not _are_close(actual, expected[index]):
 			check_equal(actual, expected[index], expressions[index])
 		compared += int(actual is Array)
 	print("%d of %d expressions had a value, and the rest an error." % [compared, count])
 	check(compared * 4 > count * 3)
-
-
-## Godot's strings can't hold half of a surrogate pair.
-func _without_half_pairs(text: String) -> String:
-	return RegEx.create_from_string(r"\\+ud[89a-f]..").sub(text, "\uFFFD", true)
 
 
 ## Powers and logarithms may differ in their last digit.
@@ -94,7 +88,7 @@ func _operand(depth: int) -> String:
 func _expression(depth: int) -> String:
 	if depth == 0:
 		return _pick([NUMBERS, NUMBERS, TEXTS, WORDS, "i f s n none list map"][_random.randi() % 5])
-	var holder := _pick("list list map map s (%s)" % _pick(TEXTS))
+	var holder := _pick("list list map map s 'é灯'")
 	var forms := [
 		func(): return "%s %s" % [_pick("! - + ~ typeof"), _operand(depth)],
 		func(): return "%s ? %s : %s" % [_operand(depth), _operand(depth), _operand(depth)],

@@ -226,6 +226,13 @@ fn sorting_the_keys_of_what_we_write_changes_no_start() {
     assert_eq!(["", "Zoo", "Back"].map(start), ["Zoo", "Yak", "Yak"]);
 }
 
+#[test]
+fn a_value_that_json_would_refuse_is_written_as_an_expression() {
+    let text = r#"<scxml><state id="a"><onentry>
+        <send event="e"><param name="x" expr="1"/><param name="x" expr="2"/></send></onentry></state></scxml>"#;
+    load(write(&load(text, Format::Scxml).unwrap(), Output::Json).text, Format::Json).unwrap();
+}
+
 const AWKWARD: [&str; 7] = ["<b>&amp;\"'", "-->", "]]>{}", "a:b;%%#1", "灯\\n", "[*]", "direction\u{a0}LR"];
 
 fn awkward_chart() -> Chart {

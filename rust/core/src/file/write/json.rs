@@ -1,5 +1,7 @@
 //! Printing a draft in our JSON form.
 
+use rustc_hash::FxHashSet;
+
 use super::draft::{Block, Draft, DraftTransition};
 use crate::expression::{Syntax, Unary, parse};
 use crate::file::json::KINDS;
@@ -117,7 +119,10 @@ fn plain(expression: &str) -> Option<Json> {
                     Syntax::Text(key) => Some((key.clone(), convert(value)?)),
                     _ => None,
                 };
-                Json::Object(entries.iter().map(field).collect::<Option<_>>()?)
+                let fields: Vec<_> = entries.iter().map(field).collect::<Option<_>>()?;
+                let keys: FxHashSet<_> = fields.iter().map(|(key, _)| key).collect();
+                // The reader refuses a key that is repeated.
+                (keys.len() == fields.len()).then_some(Json::Object(fields))?
             }
             _ => return None,
         })
