@@ -48,7 +48,9 @@ static func _save(path: String, machine: StateMachine) -> void:
 		_tell("Chart Not Exported", "Mend these first:", problems)
 		return
 	file.close()
-	EditorInterface.get_resource_filesystem().update_file(path)
+	# The dock would show a file that is no resource as broken.
+	if path.get_extension() == "json":
+		EditorInterface.get_resource_filesystem().update_file(path)
 	if result.losses.is_empty():
 		EditorInterface.get_editor_toaster().push_toast("Exported the chart to %s." % path)
 	else:

@@ -91,7 +91,8 @@ func _fill_state(state: Dictionary, actions: Node) -> void:
 		var transition: StateTransition = planned.node
 		if transition == null:
 			transition = StateTransition.new()
-			transition.name = Nodes.free_name(node, "To%s" % target.name if target else "Transition")
+			var wanted := "To" + target.name.left(1).to_upper() + target.name.substr(1) if target else "Transition"
+			transition.name = Nodes.free_name(node, wanted)
 			_add(node, transition)
 		_move(transition, node, index)
 		_change(transition, &"target", target)

@@ -306,6 +306,7 @@ fn a_diagram_shows_nesting_regions_and_labels() {
     let chart = sketch("Idle Busy:parallel(Arms(Aim Back:deep) Legs) Over:final")
         .add("Idle", to("Aim").on("see").when("ammo > 0"))
         .add("Busy", to("Idle").after(1.5))
+        .add("Arms", to("Aim").on("reload"))
         .add("Legs", TransitionDef::default().on("trip"))
         .add("", to("Over").on("die"))
         .edit("Busy", |state| state.deferred.push("rest".into()));

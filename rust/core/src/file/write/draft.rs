@@ -315,11 +315,12 @@ impl<'c> Draft<'c> {
                     || stem(written).is_empty()
                     || it.source != state && written.contains("done")
             };
+            let holds_it = |outer: StateId| {
+                chart[outer].kind != Kind::Parallel && it.targets.iter().all(|&target| chart.contains(outer, target))
+            };
             (it.is_automatic() && !it.waits || it.events.iter().any(|written| hears(written)))
                 && it.targets.iter().any(|&target| chart.can_coexist(self.extent(target), state))
-                && !(chart.contains(state, it.source)
-                    && it.targets.iter().all(|&target| chart.contains(state, target))
-                    && chart[state].kind != Kind::Parallel)
+                && !chart.ancestors(it.source).take_while(|&outer| chart.covers(state, outer)).any(holds_it)
         })
     }
 

@@ -51,15 +51,12 @@ pub(super) fn print(draft: &mut Draft<'_>) -> String {
                 .filter(|it| !it.is_empty())
                 .map(|it| format!(" : {it}"))
                 .unwrap_or_default();
-            lines.extend(transition.targets.iter().map(|to| format!("  s{from} --> s{}{label}", to.0)));
+            let targets = transition.targets.iter().filter(|&&to| has_arrow(draft, id, to));
+            lines.extend(targets.map(|to| format!("  s{from} --> s{}{label}", to.0)));
         }
-        lines.extend(
-            state
-                .initial
-                .iter()
-                .filter(|_| state.kind.is_history())
-                .map(|to| format!("  s{from} --> s{} : at first", to.0)),
-        );
+        if state.kind.is_history() && !state.initial.iter().copied().eq(draft.chart.substates(draft.chart[id].parent)) {
+            lines.extend(state.initial.iter().map(|to| format!("  s{from} --> s{} : at first", to.0)));
+        }
         let details: Vec<_> = details(draft, id).iter().map(|detail| escaped(detail)).collect();
         match state.children.is_empty() || id == StateId::ROOT {
             true => lines.extend(details.iter().map(|detail| format!("  s{from} : {detail}"))),
@@ -71,6 +68,11 @@ pub(super) fn print(draft: &mut Draft<'_>) -> String {
         }
     }
     lines.join("\n") + "\n"
+}
+
+/// Mermaid hides an arrow between a state and one inside it.
+fn has_arrow(draft: &Draft<'_>, from: StateId, to: StateId) -> bool {
+    from == StateId::ROOT || !draft.chart.contains(from, to) && !draft.chart.contains(to, from)
 }
 
 fn inside(draft: &Draft<'_>, id: StateId, level: usize, lines: &mut Vec<String>) {
@@ -121,12 +123,12 @@ fn details(draft: &Draft<'_>, id: StateId) -> Vec<String> {
     let animation =
         Some(&state.extras.animation).filter(|name| !name.is_empty()).map(|name| format!("play {name}{ending}"));
     let deferred = state.deferred.iter().map(|event| format!("{event} / defer"));
-    let staying = state
-        .transitions
-        .iter()
-        .filter(|it| it.targets.is_empty())
-        .map(|it| label(draft, it))
-        .filter(|it| !it.is_empty());
+    let in_words = |transition: &DraftTransition| {
+        let nested = transition.targets.iter().filter(|&&to| !has_arrow(draft, id, to));
+        let goals: String = nested.map(|&to| format!(" → {}", draft[to].name)).collect();
+        (transition.targets.is_empty() || !goals.is_empty()).then(|| label(draft, transition) + &goals)
+    };
+    let staying = state.transitions.iter().filter_map(in_words).filter(|words| !words.is_empty());
     animation.into_iter().chain(blocks).chain(deferred).chain(staying).collect()
 }
 
