@@ -217,6 +217,21 @@ fn the_frozen_files_lose_nothing_in_their_own_formats() {
 }
 
 #[test]
+fn a_delay_is_dropped_when_another_region_exits_its_state_in_the_same_step() {
+    let chart =
+        sketch("P:parallel(L(L1 L2) R)").add("L1", to("L2").on("e").after(1.0)).add("R", to("P").on("e").reenter());
+    let written = write(&chart.chart(), Output::Scxml);
+    assert_eq!(written.losses, [""; 0]);
+    for chart in [chart.chart(), load(written.text, Format::Scxml).unwrap().into()] {
+        let (machine, mut game) = (Machine::new(chart), Game::default());
+        machine.start(&mut game);
+        machine.send(&mut game, "e");
+        machine.advance(&mut game, 1.0);
+        assert!(machine.is_in("L1"));
+    }
+}
+
+#[test]
 fn sorting_the_keys_of_what_we_write_changes_no_start() {
     let chart = sketch("Zoo(Yak Ant Back:history) Bee").add("Bee", to("Back")).chart();
     let sorted: serde_json::Value = serde_json::from_str(&write(&chart, Output::Json).text).unwrap();

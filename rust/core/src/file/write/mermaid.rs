@@ -54,7 +54,9 @@ pub(super) fn print(draft: &mut Draft<'_>) -> String {
             let targets = transition.targets.iter().filter(|&&to| has_arrow(draft, id, to));
             lines.extend(targets.map(|to| format!("  s{from} --> s{}{label}", to.0)));
         }
-        if state.kind.is_history() && !state.initial.iter().copied().eq(draft.chart.substates(draft.chart[id].parent)) {
+        let parent = draft.chart[id].parent;
+        let starts_all = || state.initial.iter().copied().eq(draft.chart.substates(parent));
+        if state.kind.is_history() && !(draft[parent].kind == Kind::Parallel && starts_all()) {
             lines.extend(state.initial.iter().map(|to| format!("  s{from} --> s{} : at first", to.0)));
         }
         let details: Vec<_> = details(draft, id).iter().map(|detail| escaped(detail)).collect();
