@@ -10,7 +10,6 @@ mod values;
 mod weak_list;
 mod whole;
 
-pub use handle::Blackboard;
 pub(crate) use handle::Handle;
 pub(crate) use live::{Board, Owner, Watcher};
 pub use object::StateBlackboard;

@@ -8,7 +8,8 @@ use state_machine_core::Time;
 
 use super::life::{Presence, Startup};
 use super::{MachineHost, Runtime};
-use crate::board::{Blackboard, Board, Handle, Owner, StateBlackboard, Ticket, Watcher};
+use crate::behavior::Blackboard;
+use crate::board::{Board, Handle, Owner, StateBlackboard, Ticket, Watcher};
 use crate::chart::BoardSetting;
 use crate::engine::call::{OBJECT_LINES, RC_COUNTS, prefetch};
 use crate::engine::{scalar, variant};
@@ -69,7 +70,7 @@ impl Runtime {
     }
 
     pub(crate) fn blackboard(self: &Rc<Self>) -> Blackboard {
-        Blackboard(self.board_object().zip(self.board().map(Handle::MainThread)))
+        Blackboard::new(self.board_object().zip(self.board().map(Handle::MainThread)))
     }
 
     #[cold]
