@@ -23,7 +23,8 @@ const SCRIPT := """
 const { variables, texts } = JSON.parse(require("fs").readFileSync(process.argv[2], "utf8"));
 const declared = Object.entries(variables).map(([name, value]) => `let ${name} = ${value || "undefined"};`).join("");
 const results = texts.map((text) => {
-	try { return new Function(`"use strict"; ${declared} return ${text};`)(); } catch { return "error"; }
+	try { return new Function(`"use strict"; ${declared} return ${text};`)(); }
+	catch (error) { return error instanceof SyntaxError ? "invalid" : "error"; }
 });
 require("fs").writeFileSync(process.argv[2], JSON.stringify(results));
 """
@@ -48,6 +49,9 @@ func test_random_expressions_have_nodes_values() -> void:
 	allow_messages(".scxml")
 	var compared := 0
 	for index in count:
+		# We also take `-a ** b` and `a ?? b || c`, which JavaScript has no value for.
+		if expected[index] is String and expected[index] == "invalid":
+			continue
 		var actual = _evaluate(texts[index])
 		if not _are_close(actual, expected[index]):
 			check_equal(actual, expected[index], expressions[index])

@@ -124,6 +124,10 @@ func test_ecmascript_tells_undefined_from_null_and_arrays_from_godots() -> void:
 		check_equal(actions, [[&"value", expected[text]]], text)
 
 
+func test_charts_that_javascript_would_frown_on_still_open() -> void:
+	_check_value("scxml", "[010, 019, '\\101\\400', -i ** 2, none ?? 0 || 2]", [8, 19, "A 0", -49, 2])
+
+
 func test_ecmascript_names_what_it_cannot_work_out() -> void:
 	var ring := []
 	ring.append(ring)
@@ -179,11 +183,6 @@ func test_a_bad_expression_is_named_before_the_machine_starts() -> void:
 		"Math.cbrt(8)": "`Math.cbrt` needs",
 		"i; i": "a second statement needs",
 		"_event.origin": "`_event.origin` is not supported",
-		"-i ** 2": "add brackets",
-		"none ?? 1 || 2": "can't mix",
-		"none && 1 ?? 2": "can't mix",
-		"010": "octal",
-		"'\\101'": "octal",
 	}
 	for text in ecmascript:
 		check_problem(prepare(_chart("scxml", text), VALUES).validate(), [".scxml:", ecmascript[text]])

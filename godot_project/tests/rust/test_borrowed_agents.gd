@@ -73,6 +73,8 @@ func test_a_question_that_needs_the_agent_says_how_to_ask() -> void:
 	for event: String in ["go", "count"]:
 		expect_machine_error(["explain_event()", "state_machine()"])
 		check("borrowed" in agent.explain(event, false))
+		expect_machine_error(["explain_event()", "state_machine()"])
+		check("borrowed" in agent.call_while_borrowed(machine.explain_event.bind(event)))
 	build_with(Page.new(), "A B", FullProbe)
 	begin()
 	expect_machine_error(["can_change_state_to()", "lend"])

@@ -157,10 +157,7 @@ impl<'a> Parser<'a> {
             let mut operands = vec![left];
             while self.chain() == Some(chain) {
                 self.advance()?;
-                operands.push(self.expression(if chain == Chain::Coalesce { AND } else { strength })?);
-            }
-            if self.chain().is_some_and(|next| next == Chain::Coalesce || chain == Chain::Coalesce) {
-                return Err("ECMAScript can't mix `??` with `&&` or `||`; put brackets round one of them".into());
+                operands.push(self.expression(strength)?);
             }
             Ok(Syntax::Chain(chain, operands))
         } else if let Some((operator, _)) = self.binary() {
@@ -195,10 +192,7 @@ impl<'a> Parser<'a> {
             _ => return self.primary().and_then(|primary| self.suffixes(primary)),
         };
         self.advance()?;
-        let operand = self.expression(strength + u8::from(self.ecmascript))?;
-        if self.ecmascript && self.peek() == "**" {
-            return Err("ECMAScript can't tell which of `**` and the sign before it comes first; add brackets".into());
-        }
+        let operand = self.expression(strength)?;
         self.grown(Syntax::Unary(operator, Box::new(operand)))
     }
 

@@ -69,9 +69,6 @@ fn number<'a>(rest: &mut &'a str, ecmascript: bool) -> Result<Token<'a>, String>
         [b'0', b'x' | b'X', ..] => 16,
         [b'0', b'b' | b'B', ..] => 2,
         [b'0', b'o' | b'O', ..] if ecmascript => 8,
-        [b'0', b'0'..=b'9', ..] if ecmascript => {
-            return Err("a number that starts with 0 may be read as octal; remove the 0, or write `0o`".into());
-        }
         _ => 10,
     };
     let mut previous = ' ';
@@ -82,7 +79,9 @@ fn number<'a>(rest: &mut &'a str, ecmascript: bool) -> Result<Token<'a>, String>
     });
     let text = take(rest, length.unwrap_or(rest.len()));
     let digits = text.replace('_', "");
+    let octal = || i64::from_str_radix(&digits, 8).ok().filter(|_| ecmascript && digits.starts_with('0'));
     let token = match radix {
+        10 if octal().is_some() => octal().map(Token::Int),
         10 => digits.parse().map(Token::Int).or_else(|_| digits.parse().map(Token::Float)).ok(),
         _ => i64::from_str_radix(&digits[2..], radix).map(Token::Int).ok(),
     };
@@ -106,10 +105,7 @@ fn string<'a>(rest: &mut &'a str, quote: char, ecmascript: bool) -> Result<Token
                 'v' if ecmascript => '\u{b}',
                 'U' if ecmascript => 'U',
                 '\n' if ecmascript => continue,
-                '0' if ecmascript && !chars.as_str().starts_with(|next: char| next.is_ascii_digit()) => '\0',
-                digit @ '0'..='7' if ecmascript => {
-                    return Err(format!("`\\{digit}` is an octal escape; write `\\x` and two hexadecimal digits"));
-                }
+                first @ '0'..='7' if ecmascript => octal_escape(first, &mut chars),
                 letter @ ('x' | 'u' | 'U') => {
                     let length = [('x', 2), ('u', 4)].iter().find(|(c, _)| *c == letter).map_or(6, |(_, n)| *n);
                     let braced = chars.as_str().strip_prefix('{').and_then(|inside| inside.split_once('}'));
@@ -139,4 +135,15 @@ fn string<'a>(rest: &mut &'a str, quote: char, ecmascript: bool) -> Result<Token
         return Err("Godot's strings can't hold the character U+0000; remove it".into());
     }
     String::from_utf16(&units).map(Token::Text).map_err(|_| "a string has half of a `\\u` surrogate pair".into())
+}
+
+/// Up to three digits, for as long as they fit in a byte.
+fn octal_escape(first: char, rest: &mut std::str::Chars) -> char {
+    let mut code = first as u8 - b'0';
+    for _ in 0..2 {
+        let Some(digit @ b'0'..=b'7') = rest.as_str().bytes().next().filter(|_| code < 32) else { break };
+        code = code * 8 + (digit - b'0');
+        rest.next();
+    }
+    code.into()
 }

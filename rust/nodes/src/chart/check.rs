@@ -137,6 +137,7 @@ fn unknown_names(
 fn has_member(node: &Gd<Node>, name: &StringName) -> bool {
     let mut scripts = std::iter::successors(node.get_script(), |script| script.get_base_script());
     members(node).contains(&name.to_string())
+        || node.has_method(name)
         || variant::member(&node.to_variant(), name).is_some()
         || scripts.any(|script| script.get_script_constant_map().contains_key(name))
 }

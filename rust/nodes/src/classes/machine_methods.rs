@@ -137,7 +137,10 @@ fn register_queries() {
             read(this, |host| host.core().timers().iter().map(|timer| timer_row(host, timer)).collect())
         }
         fn explain_event(this, event: StringName, data: Variant = ()) -> GString {
-            GString::from(&enter(this, |host| host.explain(&host.runtime.event(&event, data)).text()))
+            GString::from(&enter(this, |host| {
+                let event = host.runtime.event(&event, data);
+                host.refuses_question("explain_event", Some(&event.name)).unwrap_or_else(|| host.explain(&event).text())
+            }))
         }
     }
 }

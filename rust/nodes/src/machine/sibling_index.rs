@@ -26,7 +26,7 @@ pub(super) struct SiblingIndex {
     parent: NodeId,
     by_event: FxHashMap<Name, Vec<NodeId>>,
     /// For each name that was asked for, the one that the engine last made of it.
-    names: FxHashMap<String, GString>,
+    names: FxHashMap<String, String>,
     /// What `CHANGES` is for as long as it is right.
     changes: u64,
 }
@@ -71,7 +71,7 @@ impl SiblingIndex {
     pub(super) fn add(mut self, mut transition: Gd<Node>, name: String) -> bool {
         let Some(mut parent) = self.parent.get() else { return false };
         // The engine counts up from the name that it is given.
-        transition.set_name(&self.names.get(&name).cloned().unwrap_or_else(|| name.as_str().into()));
+        transition.set_name(self.names.get(&name).unwrap_or(&name).as_str());
         let node = NodeId::of(&transition);
         parent.add_child_ex(&transition).force_readable_name(true).done();
         let is_added = node.parent().is_some();
@@ -80,7 +80,7 @@ impl SiblingIndex {
             kept.changes.set(self.changes + 1);
             if self.parent.child_count() >= MANY {
                 self.note(node);
-                self.names.insert(name, GString::from(&node.name()));
+                self.names.insert(name, node.name().to_string());
                 kept.indexes.borrow_mut().insert(self.parent.id(), self);
             }
         }

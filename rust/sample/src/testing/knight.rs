@@ -176,6 +176,11 @@ impl Squire {
         let machine = self.machine.clone().expect("the test has set it");
         if is_lent { self.state_machine().explain_event(event) } else { machine.explain_event(event) }
     }
+
+    #[func]
+    fn call_while_borrowed(&mut self, callable: Callable) -> Variant {
+        callable.call(&[])
+    }
 }
 
 /// A Rust agent whose states are all scripts.
