@@ -48,7 +48,8 @@ pub use host::{Failed, Fault, Host};
 pub use ids::{ExprId, StateId, TransitionId};
 pub use machine::{
     Amount, Buffered, Cause, Deferred, EntryReason, Fitted, Frame, Internal, Machine, Memory, Outcome, Pause, Phase,
-    Preview, ResolvedEvent, SaveError, Saved, Snapshot, SyncError, Timer, TimerKind, TraceEntry, Verdict, Waiting,
+    Preview, ResolvedEvent, SaveError, Saved, Snapshot, SyncError, Timer, TimerKind, TraceDetail, TraceEntry,
+    TraceListener, Verdict, Waiting,
 };
 pub use problem::{Place, Problem, Problems, likely_name};
 pub use request::{Delivery, Event, Request, Target, Travel};

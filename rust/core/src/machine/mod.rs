@@ -63,7 +63,7 @@ use smol_str::SmolStr;
 pub use snapshot::Snapshot;
 pub use stack::Frame;
 pub use sync::SyncError;
-pub use trace::{Cause, TraceEntry};
+pub use trace::{Cause, TraceDetail, TraceEntry, TraceListener};
 
 use crate::{Chart, StateId, Time, TransitionId};
 

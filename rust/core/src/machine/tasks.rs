@@ -5,7 +5,7 @@
 use super::cursor::{Call, Job};
 use super::plan::Plan;
 use super::unfinished::{Check, Decision, Progress, Step, Task};
-use super::{Cause, EntryReason, Machine, Pause, Phase};
+use super::{Cause, EntryReason, Machine, Pause, Phase, TraceDetail};
 use crate::{Chart, Host, Kind, StateId, TransitionId};
 
 /// The items, which are in document order, from `region` on. Most steps have one region, so that is most often all.
@@ -59,7 +59,10 @@ impl<D: Clone> Machine<D> {
     #[inline]
     pub(super) fn swap_leaf(&self, host: &mut impl Host<D>, from: StateId, to: StateId, via: Option<TransitionId>) {
         host.approaching(to);
-        self.record(if via.is_some() { Cause::Transition } else { Cause::Change }, from, to);
+        if self.add_to_trace(if via.is_some() { Cause::Transition } else { Cause::Change }, from, to) {
+            let transitions = via.as_slice();
+            self.tell_listener(&TraceDetail { exits: &[from], entries: &[to], transitions, continues: false });
+        }
         self.job.set(via.map_or(Job::Swap { from, to }, Job::SwapBy));
         self.exit_state(host, from, Progress::Fresh);
         if let Some(id) = via {
@@ -120,9 +123,14 @@ impl<D: Clone> Machine<D> {
         tasks.extend(via.iter().filter(|&&id| chart[id].extras().has_cooldown()).map(|&id| Task::Cool(id)));
         tasks.extend(plan.exits.iter().rev().map(|&state| Task::Exit(state)));
         tasks.extend(via.iter().map(|&id| Task::Take(id)));
+        let detail =
+            |continues| TraceDetail { exits: &plan.exits, entries: &plan.entries, transitions: via, continues };
         if plan.domains.is_empty() {
-            via.first().inspect(|&&id| self.record(cause, chart[id].source, StateId::ROOT));
             tasks.extend(self.is_in_final().then_some(Task::LeaveFinal));
+            drop(tasks);
+            if via.first().is_some_and(|&id| self.add_to_trace(cause, chart[id].source, StateId::ROOT)) {
+                self.tell_listener(&detail(false));
+            }
             self.unsettle_buffered();
             return self.unsettle();
         }
@@ -130,8 +138,12 @@ impl<D: Clone> Machine<D> {
         chart.add_entries(&mut tasks, plan, |_| false);
         for &region in &plan.domains {
             let from = chart.first_leaf(&plan.exits, region);
-            self.record(cause, from, chart.first_leaf(&plan.entries, region));
             tasks.push(Task::Changed { region, from });
+            if self.add_to_trace(cause, from, chart.first_leaf(&plan.entries, region)) {
+                drop(tasks);
+                self.tell_listener(&detail(region != plan.domains[0]));
+                tasks = self.tasks.borrow_mut();
+            }
         }
     }
 

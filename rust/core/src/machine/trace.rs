@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::Machine;
-use crate::{Chart, StateId, Time, limits};
+use crate::{Chart, StateId, Time, TransitionId, limits};
 
 /// Why an entry is in the trace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,23 @@ pub struct TraceEntry {
     pub to: StateId,
 }
 
+/// What a step is about to do. It is empty for an entry that is no step, and for a stop, a load and an edit.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct TraceDetail<'a> {
+    /// The states that it exits, in document order.
+    pub exits: &'a [StateId],
+    /// The states that it enters, in document order.
+    pub entries: &'a [StateId],
+    /// The transitions that it takes.
+    pub transitions: &'a [TransitionId],
+    /// A step has an entry for each region that it moves. This is true for all but the first.
+    pub continues: bool,
+}
+
+/// Is told of each entry as it is added to a trace, with the key that it was [set](Machine::set_trace_listener) with.
+pub type TraceListener = fn(u64, &TraceEntry, &TraceDetail);
+
 #[derive(Clone, Copy)]
 struct Mark {
     time: Time,
@@ -80,21 +97,28 @@ pub(super) struct Ring {
     count: u64,
     marks: SmallVec<[Mark; 1]>,
     events: Box<[SmolStr]>,
+    listening: Option<Box<Listening>>,
+}
+
+/// It takes the ring's marks. Every push then finds no room, so a machine with no listener never has to ask for one.
+struct Listening {
+    listener: TraceListener,
+    key: u64,
+    marks: SmallVec<[Mark; 1]>,
 }
 
 impl Ring {
+    /// True if there is a listener to tell.
     #[inline(always)]
-    fn push(&mut self, mark: Mark, event: Option<&SmolStr>) {
+    fn push(&mut self, mark: Mark, event: Option<&SmolStr>) -> bool {
         let slot = self.count as usize % limits::TRACE;
         self.count += 1;
-        let old = match self.marks.get_mut(slot) {
-            Some(old) => old,
-            None => self.grow(slot),
-        };
+        let Some(old) = self.marks.get_mut(slot) else { return self.push_slowly(slot, mark, event) };
         *old = mark;
         if let Some(event) = event {
             self.name(slot, event);
         }
+        false
     }
 
     #[inline(never)]
@@ -106,19 +130,30 @@ impl Ring {
     }
 
     #[cold]
-    fn grow(&mut self, slot: usize) -> &mut Mark {
-        let blank =
-            Mark { time: Time::ZERO, from: StateId::ROOT, to: StateId::ROOT, cause: Cause::Start, has_event: false };
-        self.marks.resize(if self.marks.is_empty() { 1 } else { limits::TRACE }, blank);
-        &mut self.marks[slot]
+    fn push_slowly(&mut self, slot: usize, mark: Mark, event: Option<&SmolStr>) -> bool {
+        let marks = self.marks_mut();
+        marks.resize(if marks.is_empty() { 1 } else { limits::TRACE }, mark);
+        marks[slot] = mark;
+        event.inspect(|event| self.name(slot, event));
+        self.listening.is_some()
+    }
+
+    fn marks(&self) -> &[Mark] {
+        self.listening.as_ref().map_or(&self.marks, |listening| &listening.marks)
+    }
+
+    fn marks_mut(&mut self) -> &mut SmallVec<[Mark; 1]> {
+        self.listening.as_mut().map_or(&mut self.marks, |listening| &mut listening.marks)
+    }
+
+    fn entry(&self, index: u64) -> TraceEntry {
+        let slot = index as usize % limits::TRACE;
+        let Mark { time, from, to, cause, has_event } = self.marks()[slot];
+        TraceEntry { index, time, cause, event: has_event.then(|| self.events[slot].clone()), from, to }
     }
 
     fn entries(&self) -> impl Iterator<Item = TraceEntry> {
-        (self.count.saturating_sub(limits::TRACE as u64)..self.count).map(|index| {
-            let slot = index as usize % limits::TRACE;
-            let Mark { time, from, to, cause, has_event } = self.marks[slot];
-            TraceEntry { index, time, cause, event: has_event.then(|| self.events[slot].clone()), from, to }
-        })
+        (self.count.saturating_sub(limits::TRACE as u64)..self.count).map(|index| self.entry(index))
     }
 
     /// The states and events in the trace, each once.
@@ -139,13 +174,14 @@ impl Ring {
     /// Corrects where the latest step from a leaf went.
     pub(super) fn redirect(&mut self, from: StateId, to: StateId) {
         let latest = (self.count.saturating_sub(limits::TRACE as u64)..self.count).rev();
-        if let Some(slot) = latest.map(|index| index as usize % limits::TRACE).find(|&at| self.marks[at].from == from) {
-            self.marks[slot].to = to;
+        let marks = self.marks_mut();
+        if let Some(slot) = latest.map(|index| index as usize % limits::TRACE).find(|&at| marks[at].from == from) {
+            marks[slot].to = to;
         }
     }
 
     pub(super) fn remap(&mut self, states: impl Fn(StateId) -> Option<StateId>) {
-        for mark in &mut self.marks {
+        for mark in self.marks_mut() {
             (mark.from, mark.to) = (states(mark.from).unwrap_or_default(), states(mark.to).unwrap_or_default());
         }
     }
@@ -157,10 +193,44 @@ impl<D> Machine<D> {
         self.trace.borrow().entries().collect()
     }
 
+    /// Has a debugger told of each entry of the trace. For a step, that is after it has been chosen and before its
+    /// first exit. The listener may ask the machine questions. [`migrate`](Self::migrate) keeps it.
+    ///
+    /// A machine with no listener pays nothing for this.
+    pub fn set_trace_listener(&self, listener: Option<(TraceListener, u64)>) {
+        let mut ring = self.trace.borrow_mut();
+        let marks = std::mem::take(ring.marks_mut());
+        ring.listening = listener.map(|(listener, key)| Box::new(Listening { listener, key, marks: SmallVec::new() }));
+        *ring.marks_mut() = marks;
+    }
+
+    /// Whether it has a [listener](Self::set_trace_listener).
+    pub fn has_trace_listener(&self) -> bool {
+        self.trace.borrow().listening.is_some()
+    }
+
     #[inline(always)]
     pub(super) fn record(&self, cause: Cause, from: StateId, to: StateId) {
+        if self.add_to_trace(cause, from, to) {
+            self.tell_listener(&TraceDetail::default());
+        }
+    }
+
+    /// True if the caller is to [tell the listener](Self::tell_listener).
+    #[inline(always)]
+    #[must_use]
+    pub(super) fn add_to_trace(&self, cause: Cause, from: StateId, to: StateId) -> bool {
         let event = self.event.borrow();
         let mark = Mark { time: self.now(), from, to, cause, has_event: event.is_some() };
-        self.trace.borrow_mut().push(mark, event.as_ref());
+        self.trace.borrow_mut().push(mark, event.as_ref())
+    }
+
+    #[cold]
+    pub(super) fn tell_listener(&self, detail: &TraceDetail) {
+        let ring = self.trace.borrow();
+        let Some(&Listening { listener, key, .. }) = ring.listening.as_deref() else { return };
+        let entry = ring.entry(ring.count - 1);
+        drop(ring);
+        listener(key, &entry, detail);
     }
 }

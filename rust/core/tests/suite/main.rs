@@ -9,6 +9,7 @@ mod events;
 mod every_callback;
 mod files;
 mod limits;
+mod listener;
 mod mid_step;
 mod outcomes;
 mod pauses;

@@ -3,14 +3,19 @@
 pub(crate) mod debugger;
 mod describe;
 mod export;
+mod graph;
 pub(crate) mod help;
 mod inspector;
+mod journal;
+mod literals;
 mod memo;
 mod review;
 mod scripts;
 mod source;
 mod survey;
+mod tokens;
 mod tools;
+mod trial;
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -63,7 +68,7 @@ pub(crate) fn warnings(node: &Gd<Node>) -> PackedStringArray {
     if !is_editing() || !is_part(node) {
         return PackedStringArray::new();
     }
-    let mut messages = match machine_of(node) {
+    let mut messages = match graph::holder_of(node) {
         Some(machine) => {
             WARNINGS.get(&machine, || warnings_by_node(&machine)).get(&node.instance_id()).cloned().unwrap_or_default()
         }
@@ -123,7 +128,7 @@ fn tree_changed(node: InstanceId) {
 fn refresh_changed() {
     let changed = std::mem::take(&mut *lock(&CHANGED));
     let nodes = changed.into_iter().filter_map(|id| Gd::<Node>::try_from_instance_id(id).ok());
-    let tops = nodes.filter(|node| node.is_inside_tree()).map(|node| machine_of(&node).unwrap_or(node));
+    let tops = nodes.filter(|node| node.is_inside_tree()).map(|node| graph::holder_of(&node).unwrap_or(node));
     let tops: FxHashMap<_, _> = tops.map(|top| (top.instance_id(), top)).collect();
     tops.values().flat_map(subtree).filter(is_part).for_each(|mut part| part.update_configuration_warnings());
     if !tops.is_empty() {

@@ -8,6 +8,7 @@ use godot::classes::{AnimationMixer, ClassDb, EditorInterface};
 use godot::prelude::*;
 use state_machine_core::{Place, Problem, StateId, TransitionId, lint};
 
+use super::graph::is_partial;
 use super::scripts::{self, Scripts, scene_of, subtree};
 use super::source::{JUMPS, Receiver, Source};
 use super::survey::Survey;
@@ -92,9 +93,10 @@ impl Review<'_> {
         if found.len() > compiled.findings.len() { with_keys_of(&self.project) } else { found }
     }
 
-    /// A base script may serve machines with other states, so only a state's own is held to this one's.
+    /// A base script may serve machines with other states, so only a state's own is held to this one's. A scene whose
+    /// root is a State may ask for any state of the machine that uses it.
     fn unknown_names(&self) -> Vec<Problem> {
-        let calls = self.survey.calls().into_iter().filter(|call| !call.is_inherited);
+        let calls = self.survey.calls().into_iter().filter(|call| !call.is_inherited && !is_partial(self.survey));
         let problems = calls.filter_map(|call| {
             let message =
                 format!("line {} of its script calls {}, but {}", call.jump.line, call.jump.method, call.to.err()?);

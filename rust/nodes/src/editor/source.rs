@@ -2,11 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
+use super::tokens::Token::{self, Mark, Text, Word};
+use super::tokens::tokenize;
+
 /// Methods that lead to a state, and which argument names it.
 pub(super) const JUMPS: [(&str, usize); 5] =
     [("change_state", 0), ("force_state_change", 0), ("push_state", 0), ("restart_state", 0), ("add_transition", 1)];
 /// Methods with an event among their arguments, and which argument it is.
-const SENDS: [(&str, usize); 6] = [
+pub(super) const SENDS: [(&str, usize); 6] = [
     ("send_event", 0),
     ("send_event_after", 1),
     ("send_event_to", 1),
@@ -51,18 +54,9 @@ pub(super) enum Receiver {
     Other,
 }
 
-#[derive(Debug, PartialEq)]
-enum Token<'a> {
-    Word(&'a str),
-    Text(String),
-    Mark(char),
-}
-
-use Token::{Mark, Text, Word};
-
 impl Source {
     pub(super) fn read(code: &str) -> Self {
-        let (tokens, lines): (Vec<_>, Vec<_>) = tokenize(code).into_iter().unzip();
+        let (tokens, lines): (Vec<_>, Vec<_>) = tokenize(code).into_iter().map(|it| (it.token, it.line)).unzip();
         let line_texts: Vec<_> = code.lines().collect();
         let line_text = |at: usize| line_texts.get(lines[at] as usize - 1).copied().unwrap_or_default();
         let mut source = Self::default();
@@ -140,45 +134,6 @@ fn written_out(argument: &[Token]) -> (Vec<String>, bool) {
         }
     }
     (names, is_complete)
-}
-
-/// Each token with its line. Comments are left out, and so is the `&` of a StringName.
-fn tokenize(code: &str) -> Vec<(Token<'_>, u32)> {
-    let is_word = |letter: char| letter == '_' || letter.is_alphanumeric();
-    let (mut tokens, mut rest, mut line) = (Vec::new(), code, 1);
-    while let Some(first) = rest.chars().next() {
-        let (token, length) = match first {
-            '#' => (None, rest.find('\n').unwrap_or(rest.len())),
-            '"' | '\'' => {
-                let (text, length) = string(rest, first);
-                (Some(Text(text)), length)
-            }
-            _ if is_word(first) => {
-                let length = rest.find(|letter| !is_word(letter)).unwrap_or(rest.len());
-                (Some(Word(&rest[..length])), length)
-            }
-            _ => ((!first.is_whitespace() && !"&\\".contains(first)).then_some(Mark(first)), first.len_utf8()),
-        };
-        tokens.extend(token.map(|token| (token, line)));
-        line += rest[..length].matches('\n').count() as u32;
-        rest = &rest[length..];
-    }
-    tokens
-}
-
-/// The string that `code` starts with, and how many bytes it takes.
-fn string(code: &str, quote: char) -> (String, usize) {
-    let triple = quote.to_string().repeat(3);
-    let fence = if code.starts_with(&triple) { &triple } else { &triple[..1] };
-    let mut text = String::new();
-    let mut letters = code.char_indices().skip(fence.len());
-    while let Some((at, letter)) = letters.next() {
-        if code[at..].starts_with(fence) {
-            return (text, at + fence.len());
-        }
-        text.extend(if letter == '\\' { letters.next().map(|(_, escaped)| escaped) } else { Some(letter) });
-    }
-    (text, code.len())
 }
 
 #[cfg(test)]

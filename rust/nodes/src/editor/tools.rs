@@ -1,10 +1,13 @@
 //! The class through which the GDScript plugin reaches Rust.
 
 use godot::prelude::*;
+use state_machine_core::StateId;
 use state_machine_core::layout::{self, Arrow, Point, Rect, Shape};
 
+use super::graph::{graph, holder_of};
+use super::literals::{Role, literals};
 use super::survey::Survey;
-use super::{describe, review};
+use super::{review, trial};
 use crate::engine::StateMachine;
 use crate::machine::Runtime;
 
@@ -18,10 +21,49 @@ struct StateMachineTools {
 impl StateMachineTools {
     #[func]
     fn describe(machine: Gd<StateMachine>) -> VarDictionary {
-        let survey = Survey::of(&machine.upcast());
+        Self::describe_chart_of(machine.upcast())
+    }
+
+    #[func]
+    fn describe_chart_of(node: Gd<Node>) -> VarDictionary {
+        let Some(survey) = holder_of(&node).map(|holder| Survey::of(&holder)) else { return VarDictionary::new() };
         let findings =
             if super::is_editing() { review::review(&survey) } else { survey.scan.compiled.findings.clone() };
-        describe::describe(&survey, &findings)
+        graph(&survey, &findings)
+    }
+
+    #[func]
+    fn find_state(from: Gd<Node>, name: GString) -> Option<Gd<Node>> {
+        let survey = Survey::of(&holder_of(&from)?);
+        let around = std::iter::successors(Some(from), |node| node.get_parent());
+        let state_of = |node| survey.chart().states().find(|&state| survey.node(state).as_ref() == Some(&node));
+        let scope = around.filter_map(state_of).next().unwrap_or(StateId::ROOT);
+        survey.node(survey.chart().lookup(scope, &name.to_string())?)
+    }
+
+    #[func]
+    fn find_literals(code: GString) -> Array<VarDictionary> {
+        let entries = literals(&code.to_string()).into_iter().map(|literal| {
+            let role = match literal.role {
+                Role::State => "state",
+                Role::Event => "event",
+                Role::NodePath => "path",
+                Role::Unknown => "",
+            };
+            let (start, end) = (literal.columns.start as i64, literal.columns.end as i64);
+            vdict! { "text" => literal.text, "role" => role, "line" => literal.line, "start" => start, "end" => end }
+        });
+        entries.collect()
+    }
+
+    #[func]
+    fn start_trial(node: Gd<Node>, values: VarDictionary) -> VarDictionary {
+        holder_of(&node).map(|holder| trial::start(&holder, &values)).unwrap_or_default()
+    }
+
+    #[func]
+    fn tell_trial(command: GString, arguments: VarArray) -> VarDictionary {
+        trial::command(&command.to_string(), &arguments)
     }
 
     #[func]

@@ -3,12 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use godot::prelude::*;
 use state_machine_core::{Event, ExprId, Failed, Host, Place, StateId, Time, TransitionId, Verdict, likely_name};
 
 use super::MachineHost;
 use super::guards::Reading;
 use crate::behavior::{Core, Hook, Payload};
-use crate::chart::Compiled;
+use crate::chart::{Builtin, Compiled};
+use crate::engine::variant;
 
 /// One thing that would happen to an event, or would stand in its way.
 pub(crate) enum Reason {
@@ -55,12 +57,39 @@ impl MachineHost<'_> {
         Explanation { compiled: Rc::clone(self.compiled()), event: event.name.to_string(), reasons }
     }
 
+    /// What the names in an expression stand for. It is not evaluated, since that could call a method or draw a number.
+    pub(crate) fn named_values(&self, id: ExprId) -> Vec<(String, Variant)> {
+        let (core, state) = (self.core(), self.core().chart()[id].state);
+        let Some(formula) = &self.compiled().formulas[id.index()] else { return Vec::new() };
+        let states = self.scan().nodes_around(state).map(|part| part.node).chain([self.runtime.node]);
+        let holders: Vec<_> = self.runtime.agent().into_iter().chain(states.filter_map(|node| node.get())).collect();
+        let holders: Vec<_> = holders.iter().map(ToGodot::to_variant).collect();
+        let mut values = Vec::new();
+        for (slot, name) in formula.program.names().iter().enumerate() {
+            let value = match formula.builtins[slot] {
+                Some(Builtin::EventData) => Some(self.event_data()),
+                Some(Builtin::EventName) => core.event_name().map(|name| name.as_str().to_variant()),
+                Some(Builtin::TimeInState) => Some(core.time_in(state).seconds().to_variant()),
+                None => (self.runtime.board().and_then(|board| board.get(name)))
+                    .or_else(|| holders.iter().find_map(|holder| variant::member(holder, name))),
+            };
+            let Some(value) = value else { continue };
+            let members = formula.program.members().iter().filter(|(of, _)| *of == slot);
+            let member = |(_, member): &(_, _)| Some((format!("{name}.{member}"), variant::member(&value, member)?));
+            let members: Vec<_> = members.filter_map(member).collect();
+            values.extend(if members.is_empty() { vec![(name.to_string(), value)] } else { members });
+        }
+        let is_in = |&state| (format!("In(\"{}\")", self.compiled().label(state)), core.is_active(state).to_variant());
+        values.extend(formula.states.iter().map(is_in));
+        values
+    }
+
     fn preview(&self, event: &Event<Payload>) -> Vec<Reason> {
         let mut probe = Probe { host: *self, reasons: Vec::new(), asked: None };
         let preview = self.core().preview(&mut probe, event);
         let mut reasons = probe.reasons;
         reasons.extend(preview.verdicts().iter().map(|&(id, verdict)| Reason::Ranked(id, verdict)));
-        let fires = |&id: &TransitionId| Reason::Fires(id, preview.delay(id).unwrap_or(self.core().chart()[id].delay));
+        let fires = |&id: &TransitionId| Reason::Fires(id, preview.delay(id).unwrap_or(self.core().delay_of(id)));
         reasons.extend(preview.transitions().iter().map(fires));
         reasons.extend(preview.deferred_by.filter(|_| preview.transitions().is_empty()).map(Reason::Deferred));
         if reasons.is_empty() { vec![Reason::NothingListens(self.core().leaves().collect())] } else { reasons }

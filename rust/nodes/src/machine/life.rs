@@ -6,7 +6,7 @@ use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use state_machine_core::{Request, StateId};
 
-use super::{MachineHost, Runtime};
+use super::{MachineHost, Machines, Runtime};
 use crate::chart::{Finding, Severity, wrong_agent_errors};
 use crate::engine::tree::NodeId;
 use crate::engine::{State, report};
@@ -143,6 +143,7 @@ impl MachineHost<'_> {
             return;
         }
         let (before, outer) = (runtime.startup.replace(Startup::Launched), self.outer_state());
+        Machines::observer().inspect(|observer| observer.machine_launching(self));
         if outer.is_some() && before == Startup::Promised {
             core.take_waiting();
         }

@@ -31,7 +31,7 @@ mod ticking;
 mod trace;
 
 pub(crate) use add_transition::add_transition;
-pub(crate) use explain::{Explanation, Reason};
+pub(crate) use explain::Reason;
 pub(crate) use host::MachineHost;
 pub(crate) use notifications::{machine_notified, state_notified, transition_notified};
 pub(crate) use registry::{Machines, Observer};
@@ -43,4 +43,4 @@ pub(crate) use settings::{
     edit_machine, edit_part, forget_settings, machine_of_state, set_agent, set_blackboard, set_time_scale, settings_of,
     state_node, validate, with_settings,
 };
-pub(crate) use trace::{timer_row, trace_row};
+pub(crate) use trace::{Ask, timer_entry, timer_row, trace_entry, trace_row};

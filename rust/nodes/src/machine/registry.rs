@@ -8,7 +8,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use state_machine_core::StateId;
 
-use super::Runtime;
+use super::{Ask, MachineHost, Runtime};
 use crate::behavior::ScriptHooks;
 use crate::engine::call::Emitter;
 use crate::engine::main_thread::{self, FreedElsewhere, Table};
@@ -20,8 +20,10 @@ static OBSERVER: OnceLock<&'static dyn Observer> = OnceLock::new();
 
 /// Something outside the game that wants to know of its machines.
 pub(crate) trait Observer: Sync {
-    /// A machine is about to run, for the first time or again.
-    fn machine_starting(&self);
+    /// A machine's agent is ready, and it has yet to take its first step.
+    fn machine_launching(&self, host: &MachineHost);
+    /// A state, or with the root anyone else, is making a request of a machine that has a trace listener.
+    fn machine_asked(&self, host: &MachineHost, from: StateId, ask: Ask);
 }
 
 /// Where a State node stands in a machine.

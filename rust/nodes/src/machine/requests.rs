@@ -4,7 +4,7 @@ use godot::prelude::*;
 use smol_str::SmolStr;
 use state_machine_core::{Delivery, Event, Request, StateId, Target, Time, Travel};
 
-use super::{MachineHost, Runtime};
+use super::{Ask, MachineHost, Machines, Runtime};
 use crate::behavior::{Payload, StateName};
 use crate::chart::find_state_node;
 use crate::engine::{State, cast, report};
@@ -34,7 +34,7 @@ impl MachineHost<'_> {
     #[inline]
     pub(crate) fn travel(&mut self, from: StateId, travel: Travel, name: StateName, data: Option<Payload>) -> bool {
         let Some(target) = self.target(from, name) else { return false };
-        self.prepare_for_request();
+        self.prepare_for_request(from, || Ask::of_target(&target));
         self.core().go(self, from, travel, target, data)
     }
 
@@ -50,13 +50,13 @@ impl MachineHost<'_> {
 
     #[inline]
     pub(crate) fn send(&mut self, event: Event<Payload>) -> bool {
-        self.prepare_for_request();
+        self.prepare_for_request(StateId::ROOT, || Ask::Event(event.name.clone()));
         self.core().send(self, event)
     }
 
     #[inline(never)]
     pub(crate) fn submit(&mut self, from: StateId, request: Request<Payload>) -> bool {
-        self.prepare_for_request();
+        self.prepare_for_request(from, || Ask::of_request(&request));
         self.core().request(self, from, request)
     }
 
@@ -68,7 +68,7 @@ impl MachineHost<'_> {
 
     /// Sets a timer for an event, which `owner`'s exit cancels. Returns its id, or 0 if refused.
     pub(super) fn schedule(&self, owner: StateId, delay: Time, delivery: Delivery<Payload>) -> i64 {
-        self.prepare_for_request();
+        self.prepare_for_request(owner, || Ask::Timer(delivery.event.name.clone()));
         self.core().schedule(owner, delay, delivery).map_or(0, |id| id as i64)
     }
 
@@ -83,9 +83,20 @@ impl MachineHost<'_> {
     }
 
     #[inline]
-    fn prepare_for_request(&self) {
-        self.promise_autostart();
+    fn prepare_for_request(&self, from: StateId, ask: impl FnOnce() -> Ask) {
+        if self.runtime.screens_requests.get() {
+            self.screen_request(from, ask());
+        }
         self.check_authority();
+    }
+
+    #[cold]
+    fn screen_request(&self, from: StateId, ask: Ask) {
+        self.promise_autostart();
+        match Machines::observer().filter(|_| self.core().has_trace_listener()) {
+            Some(observer) => observer.machine_asked(self, from, ask),
+            None => self.runtime.screens_requests.set(!self.runtime.is_launched()),
+        }
     }
 
     /// While the chart is outdated, a name can only be resolved when its request runs.

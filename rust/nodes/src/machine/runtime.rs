@@ -38,6 +38,8 @@ pub(crate) struct Runtime {
     pub(super) presence: Cell<Presence>,
     pub(super) startup: Cell<Startup>,
     pub(super) edit: Cell<Edit>,
+    /// Requests may need more than being passed on: the machine is not launched, or a debugger listens to it.
+    pub(super) screens_requests: Cell<bool>,
     /// Borrowed for as long as the machine is visited, and replaced only between visits.
     pub(super) chart: RefCell<RunningChart>,
     pub(super) shared: Rc<Machines>,
@@ -181,6 +183,7 @@ impl Runtime {
             presence: Cell::new(Presence::Outside),
             startup: Cell::new(Startup::Undecided),
             edit: Cell::new(Edit::None),
+            screens_requests: Cell::new(true),
             chart: RefCell::new(RunningChart::new(core, scan)),
             shared,
             node,

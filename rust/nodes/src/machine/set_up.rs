@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
+use super::MachineHost;
 use super::life::Startup;
-use super::{MachineHost, Machines};
 use crate::behavior::{Hook, Hooks};
 use crate::chart::Severity;
 use crate::schedule::Frame;
@@ -15,7 +15,6 @@ impl MachineHost<'_> {
         if !runtime.has_run() {
             let tolerated = compiled.findings.iter().filter(|finding| finding.severity == Severity::Tolerated);
             tolerated.for_each(|finding| self.scan().report(runtime.node, finding));
-            Machines::observer().inspect(|observer| observer.machine_starting());
         }
         runtime.startup.set(Startup::SettingUp);
         self.seed_if_needed();

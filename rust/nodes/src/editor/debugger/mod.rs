@@ -1,19 +1,26 @@
-//! The game's end of the debugger. It sends nothing until the editor asks, and listens to one machine at most.
+//! The game's end of the debugger. It reports on one machine at most, and listens to no other that has no breakpoint.
 
+mod breakpoints;
+mod callers;
 mod roster;
 mod watch;
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Once;
+use std::sync::LazyLock;
 
+use breakpoints::Breakpoints;
 use godot::classes::{Engine, EngineDebugger};
 use godot::prelude::*;
+use state_machine_core::{StateId, TraceDetail, TraceEntry};
 use watch::Watch;
 
-use crate::machine::Observer;
+use crate::machine::{Ask, MachineHost, Machines, Observer, Runtime};
 
 const CAPTURE: &str = "state_machine";
+// The plugin leaves these in the environment of the games that it runs. A message would come after the first steps.
+const BREAKPOINTS_VARIABLE: &str = "STATE_MACHINE_BREAKPOINTS";
+const WATCH_VARIABLE: &str = "STATE_MACHINE_WATCH";
 
 /// The engine's connections need an object, and this one is freed with the library.
 #[derive(GodotClass)]
@@ -26,21 +33,36 @@ struct StateMachineDebugger {
 #[derive(Default)]
 struct Session {
     watch: RefCell<Option<Rc<Watch>>>,
+    /// The path of the machine to watch from its launch, or `*` for the first.
+    awaited: RefCell<String>,
+    breakpoints: RefCell<Breakpoints>,
     roster: roster::Roster,
 }
 
-/// Starts to take the editor's messages when the first machine starts in a game that it is debugging.
+/// Starts to take the editor's messages when the first machine is launched in a game that it is debugging.
 pub(crate) struct Attacher;
 
 impl Observer for Attacher {
-    fn machine_starting(&self) {
-        static ATTACHED: Once = Once::new();
-        ATTACHED.call_once(|| {
-            if EngineDebugger::singleton().is_active() {
-                EngineDebugger::singleton().register_message_capture(CAPTURE, &callable("capture"));
-            }
-        });
+    fn machine_launching(&self, host: &MachineHost) {
+        static IS_DEBUGGED: LazyLock<bool> = LazyLock::new(attach);
+        if *IS_DEBUGGED {
+            session().greet(host);
+        }
     }
+
+    fn machine_asked(&self, host: &MachineHost, from: StateId, ask: Ask) {
+        session().watch_of(host).inspect(|watch| watch.callers.note(host, from, ask));
+    }
+}
+
+fn attach() -> bool {
+    let is_active = EngineDebugger::singleton().is_active();
+    if is_active {
+        EngineDebugger::singleton().register_message_capture(CAPTURE, &callable("capture"));
+        session().set_breakpoints(&std::env::var(BREAKPOINTS_VARIABLE).unwrap_or_default());
+        session().awaited.replace(std::env::var(WATCH_VARIABLE).unwrap_or_default());
+    }
+    is_active
 }
 
 fn callable(method: &str) -> Callable {
@@ -51,29 +73,41 @@ fn send(message: &str, data: &VarArray) {
     EngineDebugger::singleton().send_message(&format!("{CAPTURE}:{message}"), data);
 }
 
-fn session(debugger: &Gd<StateMachineDebugger>) -> Rc<Session> {
-    Rc::clone(&debugger.bind().session)
+fn session() -> Rc<Session> {
+    Rc::clone(&StateMachineDebugger::singleton().bind().session)
 }
 
-fn watched(debugger: &Gd<StateMachineDebugger>) -> Option<Rc<Watch>> {
-    session(debugger).watch.borrow().clone()
+fn path_of(node: &Gd<Node>) -> String {
+    if node.is_inside_tree() { node.get_path().to_string() } else { node.get_name().to_string() }
+}
+
+fn runtime_of(id: i64) -> Option<Rc<Runtime>> {
+    Runtime::existing(InstanceId::try_from_i64(id)?)
+}
+
+fn on_step(machine: u64, entry: &TraceEntry, detail: &TraceDetail) {
+    runtime_of(machine as i64).inspect(|runtime| runtime.read(|host| session().on_step(host, entry, detail)));
 }
 
 #[godot_api]
 impl StateMachineDebugger {
     #[func(gd_self)]
-    fn capture(this: Gd<Self>, message: GString, data: VarArray) -> bool {
+    fn capture(_this: Gd<Self>, message: GString, data: VarArray) -> bool {
         let argument = |index| data.get(index).unwrap_or_default();
-        let watch = watched(&this);
+        let session = session();
+        let watch = session.watch.borrow().clone();
         match message.to_string().as_str() {
-            "list" => {
-                session(&this).roster.send(&argument(0).to_string(), &argument(1).to_string(), argument(2).booleanize())
-            }
-            "watch" => session(&this).watch(argument(0).try_to().ok().and_then(InstanceId::try_from_i64)),
-            "report" => Self::on_frame(this, true),
+            "list" => session.roster.send(&argument(0).to_string(), &argument(1).to_string(), argument(2).booleanize()),
+            "watch" => match argument(0).try_to().ok().and_then(runtime_of) {
+                Some(runtime) => runtime.read(|host| session.begin_watch(host)),
+                None => session.end_watch(),
+            },
+            "breakpoints" => session.set_breakpoints(&argument(0).to_string()),
+            "report" => session.report(true),
             // Messages can arrive between two lines of a script, which must not see the machine change under it.
             command @ ("send_event" | "change_state") => {
-                watch.and_then(|watch| watch.node()).map(|mut node| node.call_deferred(command, &[argument(0)]));
+                let arguments = [argument(0), argument(1)];
+                watch.and_then(|watch| watch.node()).map(|mut node| node.call_deferred(command, &arguments));
             }
             "set_value" => {
                 watch.inspect(|watch| watch.set_value_later(&argument(0), &argument(1)));
@@ -84,43 +118,69 @@ impl StateMachineDebugger {
     }
 
     #[func(gd_self)]
-    fn on_frame(this: Gd<Self>, #[opt(default = false)] is_urgent: bool) {
-        if let Some(watch) = watched(&this).filter(|watch| !watch.report(is_urgent)) {
-            send("gone", &varray![watch.machine.to_i64()]);
-            session(&this).watch(None);
-        }
-    }
-
-    #[func(gd_self)]
-    fn on_state_changed(this: Gd<Self>, _from: Variant, _to: Variant) {
-        watched(&this).inspect(|watch| watch.collect_steps(None));
-    }
-
-    #[func(gd_self)]
-    fn on_event_unhandled(this: Gd<Self>, event: StringName, data: Variant) {
-        watched(&this).inspect(|watch| watch.collect_steps(Some((&event, &data))));
+    fn on_frame(_this: Gd<Self>) {
+        session().report(false);
     }
 }
 
 impl Session {
-    fn watch(&self, machine: Option<InstanceId>) {
-        let next = machine.map(|machine| Rc::new(Watch::new(machine)));
-        let previous = self.watch.replace(next.clone());
-        for (watch, is_wanted) in [(previous, false), (next, true)] {
-            let Some(watch) = watch else { continue };
-            let node = watch.node().map(Gd::upcast::<Object>);
-            let links = [
-                (Engine::singleton().get_main_loop().map(Gd::upcast), "process_frame", "on_frame"),
-                (node.clone(), "state_changed", "on_state_changed"),
-                (node, "event_unhandled", "on_event_unhandled"),
-            ];
-            for (object, signal, method) in links {
-                match object {
-                    Some(mut object) if is_wanted => drop(object.connect(signal, &callable(method))),
-                    Some(mut object) => object.disconnect(signal, &callable(method)),
-                    None => {}
-                }
-            }
+    fn greet(&self, host: &MachineHost) {
+        let is_awaited = |node: Gd<Node>| ["*", &path_of(&node)].contains(&self.awaited.borrow().as_str());
+        if self.watch.borrow().is_none() && host.runtime.node().is_some_and(is_awaited) {
+            self.begin_watch(host);
+        }
+        self.listen_if_needed(host);
+    }
+
+    fn watch_of(&self, host: &MachineHost) -> Option<Rc<Watch>> {
+        self.watch.borrow().clone().filter(|watch| watch.machine == host.runtime.id())
+    }
+
+    fn listen_if_needed(&self, host: &MachineHost) {
+        let is_needed = self.watch_of(host).is_some() || self.breakpoints.borrow().has_any_in(host);
+        host.set_trace_listener(is_needed.then_some(on_step));
+    }
+
+    fn set_breakpoints(&self, json: &str) {
+        self.breakpoints.replace(serde_json::from_str(json).unwrap_or_default());
+        Machines::all().iter().for_each(|runtime| runtime.read(|host| self.listen_if_needed(host)));
+    }
+
+    fn begin_watch(&self, host: &MachineHost) {
+        let Some(node) = host.runtime.node() else { return };
+        self.end_watch();
+        self.awaited.replace(path_of(&node));
+        self.watch.replace(Some(Rc::new(Watch::begin(host, &node))));
+        self.listen_if_needed(host);
+        Engine::singleton().get_main_loop().map(|mut tree| tree.connect("process_frame", &callable("on_frame")));
+    }
+
+    fn end_watch(&self) {
+        let Some(watch) = self.watch.take() else { return };
+        Runtime::existing(watch.machine).inspect(|runtime| runtime.read(|host| self.listen_if_needed(host)));
+        if let Some(mut tree) = Engine::singleton().get_main_loop() {
+            tree.disconnect("process_frame", &callable("on_frame"));
+        }
+    }
+
+    fn report(&self, is_urgent: bool) {
+        let watch = self.watch.borrow().clone();
+        if watch.is_some_and(|watch| !watch.report(is_urgent)) {
+            send("gone", &varray![]);
+            self.end_watch();
+        }
+    }
+
+    fn on_step(&self, host: &MachineHost, entry: &TraceEntry, detail: &TraceDetail) {
+        let hit = self.breakpoints.borrow().hit(host, entry, detail);
+        let hit = hit.filter(|_| !EngineDebugger::singleton().is_skipping_breakpoints());
+        if hit.is_some() && self.watch_of(host).is_none() {
+            self.begin_watch(host);
+        }
+        self.watch_of(host).inspect(|watch| watch.send_step(host, entry, detail, hit.is_some()));
+        if let Some(action) = hit {
+            send("paused", &varray![action]);
+            breakpoints::stop_game();
         }
     }
 }

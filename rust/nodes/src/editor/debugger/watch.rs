@@ -4,43 +4,56 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use std::time::{Duration, Instant};
 
-use godot::global::var_to_str;
+use godot::classes::Engine;
 use godot::prelude::*;
-use state_machine_core::{Cause, Chart, likely_name};
+use state_machine_core::{Cause, Event, ExprId, Time, TraceDetail, TraceEntry};
 
+use super::callers::Callers;
 use super::send;
-use crate::board::{Board, plain};
+use crate::behavior::{Core, Payload};
+use crate::board::Board;
 use crate::chart::Compiled;
-use crate::editor::describe::{describe, indices};
+use crate::editor::graph::graph;
+use crate::editor::journal::{self, Journal, MOST_ROWS, Subject, ignored_by_chart};
 use crate::editor::survey::Survey;
-use crate::machine::{Explanation, MachineHost, Reason, Runtime, timer_row, trace_row};
+use crate::machine::{MachineHost, Reason, Runtime, trace_row};
 
 const INTERVAL: Duration = Duration::from_millis(100);
-/// The most steps, values or timers in one report.
-const MOST_ROWS: usize = 200;
-/// The most characters of one value.
-const LONGEST_VALUE: usize = 500;
 
 pub(super) struct Watch {
     pub(super) machine: InstanceId,
-    chart: RefCell<Weak<Compiled>>,
+    pub(super) callers: Callers,
+    journal: Journal,
+    /// The chart that the editor has, with its delays, which a machine can change for itself.
+    chart: RefCell<(Weak<Compiled>, Vec<Time>)>,
     status: RefCell<VarDictionary>,
-    steps: RefCell<Vec<VarDictionary>>,
-    /// The index of the first entry of the trace that has not been collected.
-    next_step: Cell<u64>,
     reported: Cell<Option<Instant>>,
+    /// How many steps have been sent since the last report.
+    steps_sent: Cell<usize>,
 }
 
 impl Watch {
-    pub(super) fn new(machine: InstanceId) -> Self {
-        Self {
-            machine,
+    /// Tells the editor of the machine, and of the steps that are still in its trace.
+    pub(super) fn begin(host: &MachineHost, node: &Gd<Node>) -> Self {
+        let watch = Self {
+            machine: node.instance_id(),
+            callers: Callers::default(),
+            journal: Journal::default(),
             chart: RefCell::default(),
             status: RefCell::default(),
-            steps: RefCell::default(),
-            next_step: Cell::new(0),
             reported: Cell::new(None),
+            steps_sent: Cell::new(0),
+        };
+        send("watching", &varray![watch.machine.to_i64(), super::path_of(node)]);
+        watch.send_chart(host);
+        for entry in host.core().trace() {
+            let mut step = trace_row(host, &entry);
+            if entry.cause == Cause::Unhandled {
+                step.set("reason", ignored_by_chart(host.core().chart(), entry.event.as_deref().unwrap_or_default()));
+            }
+            send("step", &varray![&step]);
         }
+        watch
     }
 
     /// The runtime as it is. Bringing it up to date could run hooks, at a breakpoint or in the middle of a script.
@@ -54,64 +67,58 @@ impl Watch {
 
     /// Sends what has changed, if it is time to. False if the machine is gone.
     pub(super) fn report(&self, is_urgent: bool) -> bool {
-        let (Some(runtime), Some(node)) = (self.runtime(), self.node()) else {
-            self.send_steps();
-            return false;
-        };
-        self.collect_steps(None);
+        let Some(runtime) = self.runtime().filter(|runtime| runtime.node().is_some()) else { return false };
+        if runtime.read(|host| !host.core().is_busy() && !host.core().has_work()) {
+            self.callers.forget_waiting();
+        }
         if !is_urgent && self.reported.get().is_some_and(|reported| reported.elapsed() < INTERVAL) {
             return true;
         }
         self.reported.set(Some(Instant::now()));
+        self.steps_sent.set(0);
         if !is_urgent {
             runtime.refresh();
         }
-        runtime.read(|host| self.send_changes(host, &node));
+        runtime.read(|host| {
+            self.send_chart(host);
+            let status = journal::status(host);
+            if self.status.replace(status.clone()) != status {
+                send("status", &varray![&status]);
+            }
+        });
         true
     }
 
-    fn send_changes(&self, host: &MachineHost, node: &Gd<Node>) {
-        let (id, core, compiled) = (self.machine.to_i64(), host.core(), host.compiled());
-        if !self.chart.replace(Rc::downgrade(compiled)).ptr_eq(&Rc::downgrade(compiled)) {
-            send("chart", &varray![id, &describe(&Survey::with_scan(node, host.scan().clone()), &compiled.findings)]);
-        }
-        self.send_steps();
-        let status = vdict! {
-            "running" => core.is_running(),
-            "active" => &indices(&core.active().collect::<Vec<_>>()),
-            "timers" => &core.timers().iter().take(MOST_ROWS).map(|timer| timer_row(host, timer)).collect::<Array<_>>(),
-            "values" => &host.runtime.board().map(|board| values(&board)).unwrap_or_default(),
-        };
-        if self.status.replace(status.clone()) != status {
-            send("status", &varray![id, &status]);
+    fn send_chart(&self, host: &MachineHost) {
+        let (compiled, Some(node)) = (host.compiled(), host.runtime.node()) else { return };
+        let delays: Vec<_> = compiled.chart.transitions().map(|id| host.core().delay_of(id)).collect();
+        let (known, known_delays) = self.chart.replace((Rc::downgrade(compiled), delays.clone()));
+        if !known.ptr_eq(&Rc::downgrade(compiled)) || known_delays != delays {
+            let chart = graph(&Survey::with_scan(&node, host.scan().clone()), &compiled.findings);
+            let transitions = chart.get_or_nil("transitions").try_to::<Array<VarDictionary>>().unwrap_or_default();
+            transitions.iter_shared().zip(delays).for_each(|(mut entry, delay)| entry.set("delay", delay.seconds()));
+            send("chart", &varray![&chart]);
+            self.status.take();
         }
     }
 
-    fn send_steps(&self) {
-        let steps: Array<_> = self.steps.take().into_iter().collect();
-        if !steps.is_empty() {
-            send("steps", &varray![self.machine.to_i64(), &steps]);
+    /// Sends a step that is about to be taken. One that `is_urgent` is sent however many have been.
+    pub(super) fn send_step(&self, host: &MachineHost, entry: &TraceEntry, detail: &TraceDetail, is_urgent: bool) {
+        let caller = self.callers.of_step(host.core().chart(), entry, detail);
+        if self.steps_sent.replace(self.steps_sent.get() + 1) >= MOST_ROWS && !is_urgent {
+            return;
         }
-    }
-
-    /// Takes the trace's new entries before its ring overwrites them. `ignored` is the event that nothing has just taken.
-    pub(super) fn collect_steps(&self, ignored: Option<(&StringName, &Variant)>) {
-        let Some(runtime) = self.runtime().filter(|_| self.steps.borrow().len() < MOST_ROWS) else { return };
-        runtime.read(|host| {
-            let trace = host.core().trace();
-            let last = trace.last().map(|entry| entry.index);
-            for entry in trace.iter().filter(|entry| entry.index >= self.next_step.get()) {
-                self.next_step.set(entry.index + 1);
-                let mut step = trace_row(host, entry);
-                if entry.cause == Cause::Unhandled {
-                    let now = ignored.filter(|_| Some(entry.index) == last);
-                    let explanation = now.map(|(event, data)| host.explain(&runtime.event(event, data.clone())));
-                    let event = entry.event.as_deref().unwrap_or_default();
-                    step.set("reason", reason(host.core().chart(), event, explanation.as_ref()));
-                }
-                self.steps.borrow_mut().push(step);
-            }
-        });
+        if !self.chart.borrow().0.ptr_eq(&Rc::downgrade(host.compiled())) {
+            self.send_chart(host);
+        }
+        let mut step = self.journal.step(host, entry, detail);
+        step.set("frame", Engine::singleton().get_process_frames() as i64);
+        step.set("tick", Engine::singleton().get_physics_frames() as i64);
+        caller.inspect(|caller| step.set("caller", caller));
+        if let (Cause::Unhandled, Some(name)) = (entry.cause, &entry.event) {
+            step.set("reason", reason(host, &Event { name: name.clone(), data: host.core().data() }));
+        }
+        send("step", &varray![&step]);
     }
 
     /// Changes a value on the board that holds it, which may be a parent of the machine's.
@@ -126,60 +133,37 @@ impl Watch {
     }
 }
 
-/// Why an event was ignored. An `explanation` from that moment is best. Without one, the chart alone tells a part.
-fn reason(chart: &Chart, event: &str, explanation: Option<&Explanation>) -> String {
-    let reasons = explanation.into_iter().flat_map(|it| it.reasons.iter().map(move |reason| (it, reason)));
-    let (asked, causes): (Vec<_>, Vec<_>) = reasons.partition(|(_, reason)| matches!(reason, Reason::AsksHandler(_)));
-    let mut reason = causes.iter().map(|(it, reason)| it.sentence(reason)).collect::<Vec<_>>().join(" ");
-    if reason.is_empty() {
-        let known = chart.transitions().flat_map(|id| &chart[id].events).map(|known| known.as_str());
-        reason = match likely_name(event, known) {
-            _ if chart.transitions().any(|id| chart.listens(id, event)) => {
-                "No transition for it was enabled then.".into()
-            }
-            Some(likely) => format!("No transition listens for it. Did you mean \"{likely}\"?"),
-            None => "No transition listens for it.".into(),
-        };
+/// Why nothing has taken an event.
+fn reason(host: &MachineHost, event: &Event<Payload>) -> String {
+    // Only one state hears an outcome, whereas an explanation would ask them all.
+    if matches!(event.name.split('.').next(), Some("done" | "failed")) {
+        return ignored_by_chart(host.core().chart(), &event.name);
     }
+    let explanation = host.explain(event);
+    let (asked, causes): (Vec<_>, Vec<_>) =
+        explanation.reasons.iter().partition(|reason| matches!(reason, Reason::AsksHandler(_)));
+    let reason = match causes.iter().map(|reason| explanation.sentence(reason)).collect::<Vec<_>>().join(" ") {
+        sentences if sentences.is_empty() => ignored_by_chart(host.core().chart(), &event.name),
+        sentences => sentences,
+    };
     if asked.is_empty() { reason } else { format!("_handle_event returned false. {reason}") }
 }
 
-fn values(board: &Board) -> Array<VarDictionary> {
-    let mut keys = board.visible_keys();
-    keys.sort_by_cached_key(ToString::to_string);
-    let entries = keys.iter().take(MOST_ROWS).map(|key| {
-        let value = board.get(key).unwrap_or_default();
-        let kind = value.get_type();
-        let (text, is_editable) = text_of(&value);
-        vdict! {
-            "key" => &GString::from(key),
-            "type" => kind.ord(),
-            "text" => &text.left(LONGEST_VALUE as i64),
-            "editable" => is_editable && text.len() <= LONGEST_VALUE,
-        }
-    });
-    entries.collect()
-}
+impl Subject for MachineHost<'_> {
+    fn core(&self) -> &Core {
+        MachineHost::core(self)
+    }
 
-/// A value's text, and whether typing that text would give the same value.
-fn text_of(value: &Variant) -> (GString, bool) {
-    let kind = value.get_type();
-    if matches!(kind, VariantType::STRING | VariantType::STRING_NAME) {
-        return (value.stringify(), true);
+    fn compiled(&self) -> &Compiled {
+        MachineHost::compiled(self)
     }
-    if kind.ord() < VariantType::STRING_NAME.ord() {
-        return (var_to_str(value), true);
+
+    fn values(&self) -> Vec<(String, Variant)> {
+        let Some(board) = self.runtime.board() else { return Vec::new() };
+        board.visible_keys().iter().map(|key| (key.to_string(), board.get(key).unwrap_or_default())).collect()
     }
-    if kind.ord() < VariantType::DICTIONARY.ord() {
-        return (value.stringify(), false);
+
+    fn readings(&self, expression: ExprId) -> Vec<(String, Variant)> {
+        self.named_values(expression)
     }
-    let size = value.call("size", &[]).try_to::<i64>().unwrap_or(0);
-    if size > MOST_ROWS as i64 {
-        return (GString::from(&format!("{size} items")), false);
-    }
-    if matches!(plain::obstacle(value), Some(plain::Obstacle::TooLarge)) {
-        return (plain::shown(value).stringify(), false);
-    }
-    // A typed collection, or one that holds a vector, is written with a constructor that its short text leaves out.
-    (value.stringify(), plain::obstacle(value).is_none() && !var_to_str(value).contains("("))
 }

@@ -22,6 +22,28 @@
 				Returns the chart of [param machine] as plain data: its [code]states[/code], [code]transitions[/code] and known [code]events[/code], with the problems of each.
 			</description>
 		</method>
+		<method name="describe_chart_of" qualifiers="static">
+			<return type="Dictionary" />
+			<param index="0" name="node" type="Node" />
+			<description>
+				As [method describe], for the chart that [param node] is part of. In the editor, that may be a scene whose root is a [State].
+			</description>
+		</method>
+		<method name="find_literals" qualifiers="static">
+			<return type="Dictionary[]" />
+			<param index="0" name="code" type="String" />
+			<description>
+				Returns the strings and node paths in a script or a guard. Each has its [code]text[/code], its [code]line[/code], the columns of its [code]start[/code] and [code]end[/code], and a [code]role[/code]: "state", "event", "path" or none.
+			</description>
+		</method>
+		<method name="find_state" qualifiers="static">
+			<return type="Node" />
+			<param index="0" name="from" type="Node" />
+			<param index="1" name="name" type="String" />
+			<description>
+				Returns the state that [param name] means to [param from], which is a machine or a part of one.
+			</description>
+		</method>
 		<method name="get_tick_count" qualifiers="static">
 			<return type="int" />
 			<param index="0" name="machine" type="StateMachine" />
@@ -41,6 +63,22 @@
 			<param index="0" name="root" type="Node" />
 			<description>
 				Has the scene tree's warnings worked out again for the machine that [param node] is part of.
+			</description>
+		</method>
+		<method name="start_trial" qualifiers="static">
+			<return type="Dictionary" />
+			<param index="0" name="node" type="Node" />
+			<param index="1" name="values" type="Dictionary" />
+			<description>
+				Starts the chart that [param node] is part of, with no script and no change to the scene. [param values] replace those that it would start with. Returns its first [code]steps[/code] and its [code]status[/code], or an [code]error[/code].
+			</description>
+		</method>
+		<method name="tell_trial" qualifiers="static">
+			<return type="Dictionary" />
+			<param index="0" name="command" type="String" />
+			<param index="1" name="arguments" type="Array" />
+			<description>
+				Gives the trial a command: "send_event", "change_state", "set_value", "advance", "skip" or "end". Returns its new [code]steps[/code] and its [code]status[/code].
 			</description>
 		</method>
 	</methods>

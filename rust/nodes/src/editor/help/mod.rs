@@ -1,5 +1,7 @@
 //! The pages that F1 shows.
 
+mod first_run;
+
 const PAGES: [&str; 5] = [
     include_str!("StateMachine.xml"),
     include_str!("State.xml"),
