@@ -5,6 +5,9 @@
 
 const Nodes := preload("nodes.gd")
 
+const RENAME := "Rename State"
+const NEST := "Nest State"
+
 
 ## `pins` holds the places of the siblings to be. The key null stands for the new state.
 static func add_state(parent: Node, pins: Dictionary = {}) -> State:
@@ -41,14 +44,25 @@ static func set_initial(state: State) -> void:
 	set_property("Set Initial State", state.get_parent(), &"initial_state", state)
 
 
-static func rename(node: Node, text: String) -> void:
+static func set_kind(states: Array[Node], kind: int) -> void:
+	var history := _begin("Set State Kind", states[0])
+	for state: Node in states:
+		_change(history, state, &"state_kind", kind)
+	history.commit_action()
+
+
+## The name that a node would get for this text.
+static func name_for(node: Node, text: String) -> String:
 	var wanted := text.strip_edges().validate_node_name()
-	if wanted.is_empty() or wanted == node.name:
-		return
-	wanted = Nodes.free_name(node.get_parent(), wanted)
-	var history := _begin("Rename State", node)
+	return str(node.name) if wanted.is_empty() or wanted == node.name else Nodes.free_name(node.get_parent(), wanted)
+
+
+## `add_more` is given the history, to add what else changes with the name.
+static func rename(node: Node, wanted: String, add_more: Callable) -> void:
+	var history := _begin(RENAME, node)
+	add_more.call(history)
 	_change(history, node, &"name", wanted)
-	for other: Node in Nodes.subtree(Nodes.machine_of(node)):
+	for other: Node in Nodes.subtree(Nodes.top_of(node)):
 		var is_named_for_it: bool = other is StateTransition and other.name == "To%s" % node.name
 		if is_named_for_it and (other as StateTransition).target == node and Nodes.is_own(other):
 			_change(history, other, &"name", Nodes.free_name(other.get_parent(), "To" + wanted))
@@ -56,17 +70,48 @@ static func rename(node: Node, text: String) -> void:
 	history.commit_action()
 
 
-## Also deletes the transitions that lead to it. Those that belong to another scene are left with no target.
-static func delete(node: Node) -> void:
-	var history := _begin("Delete State" if node is State else "Delete Transition", node)
+## Puts a copy after each node, and returns the copies. A transition among them leads to the copy of its target.
+static func duplicate_nodes(nodes: Array[Node]) -> Array[Node]:
+	var root := EditorInterface.get_edited_scene_root()
+	var history := _begin("Duplicate", nodes[0])
+	var copies: Dictionary[Node, Node] = {}
+	var tops: Array[Node] = []
+	for node: Node in nodes:
+		if nodes.any(func(other: Node) -> bool: return other.is_ancestor_of(node)):
+			continue
+		var copy := node.duplicate()
+		copy.set_meta(Nodes.PIN, null)
+		tops.append(copy)
+		history.add_do_method(node, &"add_sibling", copy, true)
+		history.add_do_reference(copy)
+		history.add_undo_method(node.get_parent(), &"remove_child", copy)
+		for original: Node in Nodes.subtree(node):
+			copies[original] = copy.get_node_or_null(node.get_path_to(original))
+			if copies[original] and (original == node or original.owner == root):
+				history.add_do_method(copies[original], &"set_owner", root)
+			if copies[original] and original.scene_file_path and root.is_editable_instance(original):
+				history.add_do_method(root, &"set_editable_instance", copies[original], true)
+	for original: Node in copies:
+		if Nodes.is_part(copies[original]):
+			var property := &"target" if original is StateTransition else &"initial_state"
+			history.add_do_property(
+				copies[original], property, copies.get(original.get(property), original.get(property))
+			)
+	history.commit_action()
+	return tops
+
+
+## Also deletes the transitions that lead to them. Those that belong to another scene are left with no target.
+static func delete(nodes: Array[Node]) -> void:
+	var history := _begin("Delete State" if nodes[0] is State else "Delete Transition", nodes[0])
 	var doomed: Array[Node] = []
 	var survivors: Array[Node] = []
-	for other: Node in Nodes.subtree(Nodes.machine_of(node)):
-		var is_inside := Nodes.contains(node, other)
-		if other == node or (not is_inside and _leads_to(other, node) and Nodes.is_own(other)):
-			doomed.append(other)
-		elif not is_inside:
-			survivors.append(other)
+	var is_cut_off := func(other: Node) -> bool:
+		return nodes.any(func(node: Node) -> bool: return _leads_to(other, node))
+	for other: Node in Nodes.subtree(Nodes.top_of(nodes[0])):
+		if nodes.any(func(node: Node) -> bool: return node.is_ancestor_of(other)):
+			continue
+		(doomed if other in nodes or (is_cut_off.call(other) and Nodes.is_own(other)) else survivors).append(other)
 	# In tree order, so that undoing puts each back at its index.
 	for other: Node in doomed:
 		history.add_do_method(other.get_parent(), &"remove_child", other)
@@ -75,9 +120,9 @@ static func delete(node: Node) -> void:
 		history.add_undo_reference(other)
 		_restore_owners(history.add_undo_method, other)
 	for other: Node in survivors:
-		if _leads_to(other, node):
+		if is_cut_off.call(other):
 			_change(history, other, &"target", null)
-		elif _starts_in(other, node):
+		elif nodes.any(func(node: Node) -> bool: return _starts_in(other, node)):
 			_change(history, other, &"initial_state", null)
 	history.commit_action()
 
@@ -88,7 +133,7 @@ static func nest(state: State, parent: Node, pins: Dictionary = {}) -> void:
 	var new_name := str(state.name)
 	if parent.has_node(new_name):
 		new_name = Nodes.free_name(parent, new_name, old_parent)
-	var history := _begin("Nest State", state)
+	var history := _begin(NEST, state)
 	history.add_do_property(state, &"name", new_name)
 	history.add_do_method(old_parent, &"remove_child", state)
 	history.add_do_method(parent, &"add_child", state)
@@ -98,7 +143,7 @@ static func nest(state: State, parent: Node, pins: Dictionary = {}) -> void:
 	history.add_undo_method(old_parent, &"move_child", state, state.get_index())
 	history.add_undo_property(state, &"name", state.name)
 	_restore_owners(history.add_undo_method, state)
-	for other: Node in Nodes.subtree(Nodes.machine_of(state)):
+	for other: Node in Nodes.subtree(Nodes.top_of(state)):
 		var scope := other.get_parent() if other is State and _is_history(other as State) else other
 		if _starts_in(other, state) and not Nodes.contains(state, other) and not Nodes.contains(scope, parent):
 			_change(history, other, &"initial_state", null)
@@ -108,8 +153,8 @@ static func nest(state: State, parent: Node, pins: Dictionary = {}) -> void:
 
 
 ## `pins` maps each node to its place in the graph, or to null for an automatic one.
-static func move(action: String, machine: StateMachine, pins: Dictionary) -> void:
-	var history := _begin(action, machine)
+static func move(action: String, top: Node, pins: Dictionary) -> void:
+	var history := _begin(action, top)
 	_pin(history, pins)
 	history.commit_action()
 

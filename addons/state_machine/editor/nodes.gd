@@ -16,6 +16,19 @@ static func machine_of(node: Node) -> StateMachine:
 	return node as StateMachine
 
 
+## The machine that a node is part of, or else the State at the root of its scene, or null.
+static func top_of(node: Node) -> Node:
+	var root := EditorInterface.get_edited_scene_root()
+	while node != root and (node is State or node is StateTransition):
+		node = node.get_parent()
+	return node if node is StateMachine or node is State else null
+
+
+## The states and transitions of one chart, without those of the machines nested in it.
+static func parts_under(top: Node) -> Array[Node]:
+	return subtree(top).filter(func(node: Node) -> bool: return is_part(node) and top_of(node) == top)
+
+
 ## A node and everything under it.
 static func subtree(root: Node) -> Array[Node]:
 	var nodes: Array[Node] = []
@@ -30,6 +43,15 @@ static func machines_in_scene() -> Array[Node]:
 	if root is StateMachine:
 		machines.append(root)
 	return machines + root.find_children("*", "StateMachine", true, false) if root else machines
+
+
+## Each node of the scene that has a chart of its own.
+static func tops_in_scene() -> Array[Node]:
+	var root := EditorInterface.get_edited_scene_root()
+	var tops := machines_in_scene()
+	if root is State:
+		tops.push_front(root)
+	return tops
 
 
 static func contains(outer: Node, inner: Node) -> bool:
@@ -62,10 +84,10 @@ static func is_own(node: Node) -> bool:
 
 ## Whether states and transitions can be added under a node.
 static func takes_children(node: Node) -> bool:
-	var machine := machine_of(node)
-	if machine == null or not machine.chart_file.is_empty() or not is_editable(node):
+	var top := top_of(node)
+	if top == null or (top is StateMachine and (top as StateMachine).chart_file) or not is_editable(node):
 		return false
-	return node == machine or (node is State and (node as State).state_kind <= State.KIND_PARALLEL)
+	return node is StateMachine or (node is State and (node as State).state_kind <= State.KIND_PARALLEL)
 
 
 ## `wanted`, or that with a number, whichever no child of `parent` or of `other_parent` has.
@@ -79,5 +101,10 @@ static func free_name(parent: Node, wanted: String, other_parent: Node = null) -
 
 
 static func select(node: Node) -> void:
+	select_all([node])
+
+
+static func select_all(nodes: Array) -> void:
 	EditorInterface.get_selection().clear()
-	EditorInterface.get_selection().add_node(node)
+	for node: Node in nodes:
+		EditorInterface.get_selection().add_node(node)

@@ -1,14 +1,18 @@
 @tool
 extends EditorPlugin
-## Adds the graph panel, the debugger tab, the inspector's extras and the script template.
+## Adds the graph panel, the debugger tab, completion, the inspector's extras and the script template.
 
+const Completion := preload("completion.gd")
 const DebuggerPlugin := preload("debugger/plugin.gd")
 const GraphPanel := preload("graph_panel.gd")
 const Inspector := preload("inspector.gd")
 const Nodes := preload("nodes.gd")
+const PanelWindow := preload("panel_window.gd")
 const SceneMenu := preload("scene_menu.gd")
 
 var _panel: GraphPanel
+## Null while the panel is at the bottom of the editor.
+var _window: PanelWindow
 var _debugger: DebuggerPlugin
 var _inspector: Inspector
 var _scene_menu: SceneMenu
@@ -20,6 +24,8 @@ func _enter_tree() -> void:
 	_inspector = Inspector.new()
 	_scene_menu = SceneMenu.new()
 	add_control_to_bottom_panel(_panel, "State Machine")
+	add_child(Completion.new())
+	_panel.move_requested.connect(_toggle_floating, CONNECT_DEFERRED)
 	add_debugger_plugin(_debugger)
 	add_inspector_plugin(_inspector)
 	add_context_menu_plugin(EditorContextMenuPlugin.CONTEXT_SLOT_SCENE_TREE, _scene_menu)
@@ -44,8 +50,12 @@ func _exit_tree() -> void:
 	remove_inspector_plugin(_inspector)
 	_debugger.remove_tabs()
 	remove_debugger_plugin(_debugger)
-	remove_control_from_bottom_panel(_panel)
-	_panel.free()
+	_panel.trial.end_trial()
+	if _window:
+		_window.free()
+	else:
+		remove_control_from_bottom_panel(_panel)
+		_panel.free()
 	_debugger = null
 	_inspector = null
 	_scene_menu = null
@@ -57,8 +67,23 @@ func _handles(object: Object) -> bool:
 
 func _make_visible(visible: bool) -> void:
 	# While a game runs, the output and the debugger matter more.
-	if visible and not EditorInterface.is_playing_scene():
+	if visible and _window == null and not EditorInterface.is_playing_scene():
 		make_bottom_panel_item_visible(_panel)
+
+
+func _toggle_floating() -> void:
+	if _window:
+		_panel.get_parent().remove_child(_panel)
+		_window.queue_free()
+		_window = null
+		add_control_to_bottom_panel(_panel, "State Machine")
+		make_bottom_panel_item_visible(_panel)
+		return
+	remove_control_from_bottom_panel(_panel)
+	_window = PanelWindow.new(_panel)
+	_window.close_requested.connect(_toggle_floating, CONNECT_DEFERRED | CONNECT_ONE_SHOT)
+	EditorInterface.get_base_control().add_child(_window)
+	_window.popup_centered_ratio(0.75)
 
 
 func _on_scene_changed(_root: Node) -> void:
@@ -72,8 +97,8 @@ func _on_resource_saved(resource: Resource) -> void:
 
 
 func _refresh() -> void:
-	for machine: Node in Nodes.machines_in_scene():
-		StateMachineTools.refresh_warnings(machine)
+	for top: Node in Nodes.tops_in_scene():
+		StateMachineTools.refresh_warnings(top)
 	_panel.queue_refresh()
 
 

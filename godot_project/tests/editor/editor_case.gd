@@ -13,9 +13,13 @@ var root: Node:
 var machine: StateMachine:
 	get:
 		return root.get_node("Machine")
+var panel: Control:
+	get:
+		return EditorInterface.get_base_control().find_child("StateMachineGraph", true, false)
+## The graph that is in sight: the trial's while there is one.
 var view: GraphEdit:
 	get:
-		return EditorInterface.get_base_control().find_child("StateMachineGraph", true, false).view
+		return panel.trial.view if panel.trial.visible else panel.view
 
 
 ## Writes a file under a fresh name, and returns its path.
@@ -68,7 +72,9 @@ func open(path: String) -> void:
 	await close()
 	EditorInterface.open_scene_from_path(path)
 	await process_frames(1)
-	await select(root.find_children("*", "StateMachine").front() if not root is StateMachine else root)
+	await select(
+		root.find_children("*", "StateMachine").front() if not (root is StateMachine or root is State) else root
+	)
 
 
 func close() -> void:
@@ -105,6 +111,21 @@ func arrows(of: GraphEdit = view) -> Array:
 			var words := [arrow.from.title, "~>" if arrow.is_scripted() else "->", arrow.to.title]
 			return ("%s: %s" % [" ".join(words), text_of(arrow)]).trim_suffix(": ")
 	)
+
+
+func titles(of: GraphEdit = view) -> Array:
+	return of.picture.boxes.map(func(found): return found.title)
+
+
+## The titles of the boxes that are lit.
+func lit(of: GraphEdit = view) -> Array:
+	var boxes: Array = of.picture.boxes.filter(func(found): return found.state in of.canvas.active)
+	return boxes.map(func(found): return found.title)
+
+
+## Each row of a table as the texts of its two columns.
+func rows(table: Tree) -> Array:
+	return table.get_root().get_children().map(func(row): return [row.get_text(0), row.get_text(1)])
 
 
 func text_of(part) -> String:
@@ -145,6 +166,10 @@ func click(at: Vector2, properties := {}) -> void:
 	await process_frames(2)
 
 
+func press_button(button: Button) -> void:
+	await click(button.get_global_rect().get_center() - view.global_position)
+
+
 func drag(from: Vector2, to: Vector2, properties := {}) -> void:
 	move_mouse(from)
 	press_mouse(from, properties)
@@ -181,15 +206,33 @@ func enter(text: String) -> void:
 	await process_frames(2)
 
 
-## Right-clicks, and picks an entry of the menu.
+## Right-clicks, and picks an entry of the menu. "Kind/Final" is one of a submenu.
 func choose(at: Vector2, entry: String) -> void:
 	await click(at, {"button_index": MOUSE_BUTTON_RIGHT})
-	var menu: PopupMenu = view.get_children().filter(func(child): return child is PopupMenu).back()
-	var index := range(menu.item_count).map(menu.get_item_text).find(entry)
-	if check(index >= 0, "the menu has " + entry):
-		menu.index_pressed.emit(index)
-	menu.hide()
+	var top: PopupMenu = view.get_children().filter(func(child): return child is PopupMenu).back()
+	var menu := top
+	for text in entry.split("/"):
+		var index := range(menu.item_count).map(menu.get_item_text).find(text)
+		if not check(index >= 0, "the menu has " + text):
+			break
+		if menu.get_item_submenu_node(index):
+			menu = menu.get_item_submenu_node(index)
+		else:
+			menu.index_pressed.emit(index)
+	top.hide()
 	await process_frames(2)
+
+
+## The dialog that lists what a new name would change, or null.
+func rename_dialog() -> ConfirmationDialog:
+	return view.renamer.get_child(-1) if view.renamer.get_child_count() > 0 else null
+
+
+## Accepts that dialog, if the project's scripts have given it anything to list.
+func confirm_rename() -> void:
+	if rename_dialog():
+		rename_dialog().get_ok_button().pressed.emit()
+	await process_frames(3)
 
 
 ## Waits a good while for a condition, and fails the test if it never holds.

@@ -2,6 +2,7 @@
 extends "editor_case.gd"
 ## A game is launched from the editor, and all is read from the debugger's tab.
 
+const Breakpoints := preload("res://addons/state_machine/editor/debugger/breakpoints.gd")
 const CROWD := """
 func _ready():
 	for index in 10_000:
@@ -20,23 +21,42 @@ const CHART := {
 	"Air": {},
 	"Air/ToGround": {"target": "Ground", "delay": 600.0},
 }
+const HURT := """func _enter():
+	blackboard.set_value("stamina", 9)
+func _physics_update(_delta):
+	change_state("Hurt")
+	change_state("Rest", 7)
+"""
+const HITTER := """func _ready():
+	await get_tree().process_frame
+	$Machine.send_event("hit", 3)
+"""
 
 var _tab: Control
+var _monitor: Control
 
 
-func _rows(table: Tree) -> Array:
-	return table.get_root().get_children().map(func(row): return [row.get_text(0), row.get_text(1)])
+func _play(scene: String) -> void:
+	ProjectSettings.set_setting("editor/run/main_run_args", "--headless --max-fps 30")
+	await process_frames(2)
+	# A free port, in case another editor is open.
+	var probe := TCPServer.new()
+	probe.listen(0, "127.0.0.1")
+	EditorInterface.get_editor_settings().set_setting("network/debug/remote_port", probe.get_local_port())
+	probe.stop()
+	EditorInterface.play_custom_scene(scene)
+	_tab = EditorInterface.get_base_control().find_child("State Machines", true, false)
+	_monitor = _tab.monitor
 
 
 func _lit() -> Array:
-	var lit: Array = _tab.view.picture.boxes.filter(func(found): return found.state in _tab.view.canvas.active)
-	return lit.map(func(found): return found.title)
+	return lit(_monitor.view)
 
 
 func _send(event: String, outcome: String) -> void:
-	_tab.event_field.text = event
-	_tab.event_field.text_submitted.emit(event)
-	await until(func(): return outcome in _rows(_tab.timeline)[0][1], outcome)
+	_monitor.event_field.text = event
+	_monitor.event_field.text_submitted.emit(event)
+	await until(func(): return outcome in rows(_monitor.timeline)[0][1], outcome)
 
 
 func _search(text: String, count: int) -> void:
@@ -48,38 +68,82 @@ func _search(text: String, count: int) -> void:
 func test_a_game_with_ten_thousand_machines_is_watched_and_driven() -> void:
 	allow_seconds(120)
 	await close()
-	var scene := build(CHART.merged({"..": {"script": script(CROWD, "Node2D")}}))
-	ProjectSettings.set_setting("editor/run/main_run_args", "--headless --max-fps 30")
-	await process_frames(2)
-	# A free port, in case another editor is open.
-	var probe := TCPServer.new()
-	probe.listen(0, "127.0.0.1")
-	EditorInterface.get_editor_settings().set_setting("network/debug/remote_port", probe.get_local_port())
-	probe.stop()
-	EditorInterface.play_custom_scene(scene)
-	_tab = EditorInterface.get_base_control().find_child("State Machines", true, false)
+	await _play(build(CHART.merged({"..": {"script": script(CROWD, "Node2D")}})))
 	if await until(func(): return _lit() == ["Ground", "Idle"], "the first machine is watched with no set-up"):
 		await _drive()
 	EditorInterface.stop_playing_scene()
 	await process_frames(3)
-	check(not _tab.event_field.editable)
+	check(not _monitor.event_field.editable)
 
 
 func _drive() -> void:
-	check_equal(arrows(_tab.view), ["Idle -> Air: jump [stamina > 0]", "Air -> Ground: after 600 s"])
-	check_equal(_rows(_tab.values), [["motto", '[b]"走る"'], ["stamina", "0"]])
+	check_equal(arrows(_monitor.view), ["Idle -> Air: jump [stamina > 0]", "Air -> Ground: after 600 s"])
+	check_equal(rows(_monitor.values), [["motto", '[b]"走る"'], ["stamina", "0"]])
 	await _send("jmup", 'Did you mean "jump"?')
 	await _send("jump", "is false (stamina = 0)")
 
-	_tab.values.submit(_tab.values.get_root().get_child(1).get_metadata(0), "2 + 3")
-	await until(func(): return _rows(_tab.values)[1][1] == "5", "the value is edited")
+	_monitor.values.submit(_monitor.values.get_root().get_child(1).get_metadata(0), "2 + 3")
+	await until(func(): return rows(_monitor.values)[1][1] == "5", "the value is edited")
 	await _send("jump", 'Idle → Air on "jump"')
 	await until(func(): return _lit() == ["Air"], "the new state is lit")
-	check_equal(_rows(_tab.timers).map(func(row): return row[1]), ["Air → Ground"])
-	_tab.force_state(box("Idle", _tab.view).state)
+	check_equal(rows(_monitor.timers).map(func(row): return row[1]), ["Air → Ground"])
+	_monitor.force_state(box("Idle", _monitor.view).state)
 	await until(func(): return _lit() == ["Ground", "Idle"], "the state is forced")
 
 	await _search("extra", 200)
 	await _search("extra9999", 1)
 	_tab.machines.item_selected.emit(0)
-	await until(func(): return _tab.view.picture.boxes.size() == 1 and _lit().size() == 1, "another is watched")
+	await until(func(): return _monitor.view.picture.boxes.size() == 1 and _lit().size() == 1, "another is watched")
+
+
+func _stops(remark: String) -> bool:
+	var has_stopped := await until(func(): return _monitor.remark == remark, remark)
+	await process_frames(5)
+	return has_stopped
+
+
+func test_steps_have_causes_stop_at_breakpoints_and_are_rewound_after_the_game() -> void:
+	allow_seconds(120)
+	var parts := {
+		"..": {"script": script(HITTER, "Node2D")},
+		".": {"initial_values": {"stamina": 2}},
+		"Idle": {},
+		"Idle/ToHurt": {"target": "Hurt", "event": "hit", "guard": "event_data > stamina"},
+		"Hurt": {"script": script(HURT)},
+		"Rest": {},
+		"Rest/ToIdle": {"target": "Idle", "delay": 0.25},
+	}
+	await open(build(parts))
+	await choose(spot("Rest"), "Break on Entering")
+	await choose(view.to_view(view.picture.arrows[0].rect).get_center(), "Break on Firing")
+	await _play(root.scene_file_path)
+	if await _stops("About to take a transition from Idle"):
+		await until(func(): return _lit() == ["Idle"], "the step has not been taken")
+		Breakpoints.toggle(view.picture.chart, "exit /Rest")
+		for remark in ["About to enter Rest", "About to exit Rest"]:
+			_tab.continue_button.pressed.emit()
+			await _stops(remark)
+		_tab.continue_button.pressed.emit()
+		await until(func(): return _lit() == ["Idle"], "the game goes on")
+	EditorInterface.stop_playing_scene()
+	Breakpoints.set_in(view.picture.chart, [])
+	await process_frames(3)
+	var files := ["..", "Hurt"].map(func(path): return parts[path].script.resource_path.get_file())
+	var expected := [
+		"Rest → Idle\nafter 0.25 s",
+		"Hurt → Rest with 7\nasked by %s:6, in _physics_update" % files[1],
+		'Idle → Hurt on "hit" with 3\n[event_data > stamina] with event_data = 3, stamina = 2',
+		"Start: Idle",
+	]
+	if Engine.has_method("capture_script_backtraces"):
+		expected[2] += "\nsent by %s:4, in _ready" % files[0]
+	else:
+		expected[1] = "Hurt → Rest with 7"
+	check_equal(rows(_monitor.timeline).map(func(row): return row[1]), expected)
+	var frames := rows(_monitor.timeline).map(func(row): return int(row[0].get_slice("#", 1)))
+	check(frames[0] > frames[3], str(frames))
+	for past in [[2, "Hurt", "2"], [1, "Rest", "9"], [3, "Idle", "2"]]:
+		_monitor.timeline.get_root().get_child(past[0]).select(0)
+		check_equal([_lit(), rows(_monitor.values)], [[past[1]], [["stamina", past[2]]]])
+	_monitor.now_button.pressed.emit()
+	check_equal([_monitor.position_label.text, rows(_monitor.values)], ["Game ended: Idle", [["stamina", "9"]]])

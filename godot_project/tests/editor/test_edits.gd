@@ -74,6 +74,7 @@ func test_renaming_keeps_transitions_and_node_paths() -> void:
 	await click(spot("Run"))
 	press_key(KEY_F2)
 	await enter("Walk")
+	await confirm_rename()
 	check_equal(arrows(), ["Idle -> Walk: move", "Walk -> Idle: halt"])
 	check(machine.has_node("Idle/ToWalk"))
 	check_equal(root.get("watched"), ^"Machine/Walk")
@@ -84,6 +85,7 @@ func test_a_name_that_is_taken_gets_a_number() -> void:
 	await _begin()
 	await choose(spot("Air"), "Rename")
 	await enter("Idle")
+	await confirm_rename()
 	check_equal(machine.get_children().map(func(state): return state.name), [&"Idle", &"Run", &"Idle2"])
 	await _check_history(1)
 
@@ -179,6 +181,59 @@ func test_the_inspector_adds_a_state_and_a_transition() -> void:
 		await process_frames(4)
 	check(machine.get_node("NewState/Transition") is StateTransition)
 	await _check_history(2)
+
+
+func test_several_states_are_selected_moved_and_deleted_together() -> void:
+	await _begin()
+	await click(spot("Run"))
+	await click(spot("Air"), {"ctrl_pressed": true, "meta_pressed": true})
+	check_equal(view.canvas.selection, [box("Run"), box("Air")])
+	var before := [box("Idle").rect, box("Run").rect, box("Air").rect]
+	await drag(spot("Run"), spot("Run") + Vector2(200, 0) * view.zoom)
+	var moves := range(3).map(func(at): return box(["Idle", "Run", "Air"][at]).rect.position - before[at].position)
+	check_equal(moves, [Vector2.ZERO, Vector2(200, 0), Vector2(200, 0)])
+	press_key(KEY_DELETE)
+	await process_frames(2)
+	check_equal(machine.find_children("*").map(func(node): return node.name), [&"Idle"])
+	await _check_history(2)
+
+
+func test_a_drag_over_the_background_selects_and_the_menu_sets_the_kind() -> void:
+	await _begin({"A": {}, "B": {}, "C": {}})
+	var area: Rect2 = view.to_view(box("B").rect.merge(box("C").rect).grow(8))
+	await drag(area.end, area.position)
+	check_equal(view.canvas.selection, [box("B"), box("C")])
+	await choose(spot("B"), "Kind/Final")
+	check_equal(view.picture.boxes.map(func(found): return found.kind), [0, State.KIND_FINAL, State.KIND_FINAL])
+	await _check_history(1)
+
+
+func test_copies_lead_to_each_other_and_to_what_their_originals_did() -> void:
+	await _begin(CHART.merged({"Run/Fast": {}, "Run/Fast/ToAir": {"target": "Air", "event": "jump"}}))
+	await click(spot("Idle"))
+	await click(spot("Run"), {"ctrl_pressed": true, "meta_pressed": true})
+	await choose(spot("Idle"), "Duplicate")
+	var targets := ["Idle2/ToRun", "Run2/ToIdle", "Run2/Fast/ToAir", "Idle/ToRun"]
+	check_equal(targets.map(func(path): return machine.get_node(path).target.name), [&"Run2", &"Idle2", &"Air", &"Run"])
+	await _check_history(1)
+
+
+func test_a_copy_of_an_instanced_part_keeps_what_was_added_to_it() -> void:
+	await open("res://gallery/duel/boss.tscn")
+	var sweep := root.get_node("StateMachine/Fight/Calm/Sweep")
+	var count := sweep.find_children("*").size()
+	await select(sweep)
+	await choose(spot("Sweep"), "Duplicate")
+	var packed := PackedScene.new()
+	packed.pack(root)
+	var saved := packed.instantiate()
+	var copy := saved.get_node("StateMachine/Fight/Calm/Sweep2")
+	check_equal([copy.find_children("*").size(), copy.scene_file_path], [count, sweep.scene_file_path])
+	check_equal([copy.get("wind_up"), copy.get_node("Finish").target], [0.75, copy.get_node("../Rest")])
+	check_equal(copy.get_node("WindUp/Release").target, copy.get_node("Strike"))
+	saved.free()
+	undo()
+	await close()
 
 
 func test_an_inherited_state_can_be_moved_but_not_deleted() -> void:

@@ -2,9 +2,15 @@
 extends EditorDebuggerPlugin
 ## Gives each running game a tab in the Debugger panel, and passes it that game's messages.
 
+const Breakpoints := preload("breakpoints.gd")
 const Tab := preload("tab.gd")
 
 var _tabs: Dictionary[int, Tab] = {}
+
+
+func _init() -> void:
+	OS.set_environment(Tab.WATCH_VARIABLE, "*")
+	Breakpoints.publish()
 
 
 func _has_capture(capture: String) -> bool:
@@ -25,6 +31,8 @@ func _setup_session(session_id: int) -> void:
 
 
 func remove_tabs() -> void:
+	OS.unset_environment(Tab.WATCH_VARIABLE)
+	OS.unset_environment(Breakpoints.VARIABLE)
 	for session_id: int in _tabs:
 		if is_instance_valid(_tabs[session_id]):
 			_tabs[session_id].stop_watching()

@@ -2,25 +2,35 @@
 extends GraphElement
 ## Draws a picture. It draws in screen pixels, so that text and lines are sharp at every zoom.
 
+const Lettering := preload("lettering.gd")
 const Picture := preload("picture.gd")
 const Style := preload("style.gd")
-const TextBlock := preload("text_block.gd")
 
 const _CORNER: float = 7.0
 const _HEAD := Vector2(9.0, 4.0)
-## Text of fewer pixels can't be read, and is costly in a large chart.
-const _SMALLEST_TEXT: int = 3
+## How far toward the background a part fades while another is selected.
+const _FADE: float = 0.68
 
-var picture: Picture
+var picture: Picture:
+	set(value):
+		picture = value
+		_lettering = null
 var style: Style
 var selection: Array[Picture.Part] = []
 var hovered: Picture.Part
-## The indices of the states to light.
+## The indices of the states to light, and of the transitions that led to them.
 var active: PackedInt32Array = []
+var fired: PackedInt32Array = []
+var breakpoints: Array = []
 ## Screen pixels for each of the picture's.
-var magnification: float = 1.0
+var magnification: float = 1.0:
+	set(value):
+		magnification = value
+		_lettering = null
 
 var _panel := StyleBoxFlat.new()
+var _lettering: Lettering
+var _faded: Dictionary[Picture.Part, bool] = {}
 
 
 func _init() -> void:
@@ -33,23 +43,64 @@ func _draw() -> void:
 		return
 	var zoom := magnification / EditorInterface.get_editor_scale()
 	draw_set_transform(-position_offset, 0.0, Vector2.ONE / zoom)
+	_faded = faded_parts()
 	for box: Picture.Box in picture.boxes:
 		_draw_box(box)
 	for is_lit: bool in [false, true]:
 		for arrow: Picture.Arrow in picture.arrows:
-			if _is_lit(arrow) == is_lit:
-				_draw_arrow(arrow, style.accent if is_lit else _ink_or(arrow, style.line))
+			if (_is_lit(arrow) or _has_fired(arrow)) == is_lit:
+				_draw_arrow(arrow, is_lit)
+	_draw_lettering()
+	for part: Picture.Part in picture.boxes + picture.arrows if breakpoints else []:
+		_draw_breakpoints(part)
+
+
+func lettering() -> Lettering:
+	if _lettering == null:
+		_lettering = Lettering.new(picture, style, magnification)
+	return _lettering
+
+
+## While states are selected, all but those, what is in and around them, their arrows, and where those lead.
+func faded_parts() -> Dictionary[Picture.Part, bool]:
+	var chosen := selection.filter(func(part: Picture.Part) -> bool: return part is Picture.Box)
+	var faded: Dictionary[Picture.Part, bool] = {}
+	if chosen.is_empty():
+		return faded
+	var own := picture.boxes.filter(func(box: Picture.Box) -> bool: return chosen.any(box.is_within))
+	var ends := own.duplicate()
 	for arrow: Picture.Arrow in picture.arrows:
-		if arrow.rect.has_area():
-			var under := picture.box_at(arrow.rect.get_center())
-			var fill := (_fill(under) if under else style.background).lerp(style.line, 0.12)
-			_draw_panel(arrow.rect, fill, style.accent if arrow in selection else fill, 1.0, 4.0)
-			_draw_block(arrow.text, arrow.rect, true)
+		# A transition of a parent applies in its children too.
+		var is_inherited := arrow.from.role == Picture.Role.ANY_STATE or chosen.any(_is_in.bind(arrow.from))
+		if arrow.from in own or arrow.to in own or is_inherited or arrow in selection:
+			ends.append_array([arrow.from, arrow.to])
+		else:
+			faded[arrow] = true
+	for box: Picture.Box in picture.boxes:
+		if not ends.any(_is_in.bind(box)) and not box.state in active:
+			faded[box] = true
+	return faded
+
+
+func _is_in(inner: Picture.Box, outer: Picture.Box) -> bool:
+	return inner.is_within(outer)
 
 
 ## An arrow lights up with either of its ends, so that it can be followed through a crowd.
 func _is_lit(arrow: Picture.Arrow) -> bool:
-	return arrow in selection or arrow == hovered or arrow.from == hovered or arrow.to == hovered
+	var is_chosen := arrow in selection or (arrow.is_listed and (arrow.from in selection or arrow.to in selection))
+	return is_chosen or arrow == hovered or arrow.from == hovered or arrow.to == hovered
+
+
+func _has_fired(arrow: Picture.Arrow) -> bool:
+	for transition: int in fired:
+		if transition in arrow.transitions:
+			return true
+	return false
+
+
+func _tone(part: Picture.Part, color: Color) -> Color:
+	return color.lerp(style.background, _FADE) if _faded.has(part) else color
 
 
 func _ink_or(part: Picture.Part, plain: Color) -> Color:
@@ -58,65 +109,102 @@ func _ink_or(part: Picture.Part, plain: Color) -> Color:
 
 func _fill(box: Picture.Box) -> Color:
 	var fill := style.fill(box.depth, box.is_leaf and box.role == Picture.Role.STATE)
-	return fill.lerp(style.active, 0.26 if box.is_leaf else 0.05) if box.state in active else fill
+	return _tone(box, fill.lerp(style.active, 0.26 if box.is_leaf else 0.05) if box.state in active else fill)
 
 
 func _draw_box(box: Picture.Box) -> void:
+	var line := _tone(box, style.line)
 	if box.role == Picture.Role.START:
-		_draw_dot(box.rect.get_center(), 9.0, style.line)
+		_draw_dot(box.rect.get_center(), 9.0, line)
 		return
 	var edge := style.active if box.state in active else _ink_or(box, style.border)
-	var width := 1.0 if edge == style.border else 2.0
+	var is_plain := edge == style.border
+	edge = _tone(box, edge)
+	if box.is_folded():
+		_draw_panel(Rect2(box.rect.position + Vector2(4.0, 4.0), box.rect.size), _fill(box), edge, 1.0, _CORNER)
 	if box.is_region():
 		_draw_panel(box.rect, _fill(box), edge, 0.0, 2.0)
 		var rect := box.rect
 		var corners: PackedVector2Array = [rect.position, Vector2(rect.end.x, rect.position.y), rect.end]
 		corners.append_array([Vector2(rect.position.x, rect.end.y), rect.position])
-		_draw_dashes(corners, style.line if edge == style.border else edge, 9.0)
+		_draw_dashes(corners, line if is_plain else edge, 9.0)
 	else:
-		_draw_panel(box.rect, _fill(box), edge, width, 20.0 if box.role == Picture.Role.ANY_STATE else _CORNER)
+		var corner := _CORNER if box.role == Picture.Role.STATE else 20.0
+		_draw_panel(box.rect, _fill(box), edge, 1.0 if is_plain else 2.0, corner)
 	if box.kind == State.KIND_FINAL:
 		_draw_panel(box.rect.grow(-4.0), Color.TRANSPARENT, edge, 1.0, _CORNER - 3.0)
 	if box in selection:
 		_draw_panel(box.rect.grow(2.0), Color.TRANSPARENT, style.accent, 2.0, _CORNER + 2.0)
 	if box.is_initial:
 		var tip := box.rect.position + Vector2(0.0, Picture.TITLE_HEIGHT / 2.0)
-		_draw_dot(tip - Vector2(24.0, 0.0), 5.0, style.line)
-		_draw_path([tip - Vector2(24.0, 0.0), tip - Vector2(_HEAD.x, 0.0)], style.line)
-		_draw_head(tip, Vector2.RIGHT, style.line)
-	_draw_title(box)
+		_draw_dot(tip - Vector2(24.0, 0.0), 5.0, line)
+		_draw_path([tip - Vector2(24.0, 0.0), tip - Vector2(_HEAD.x, 0.0)], line)
+		_draw_head(tip, Vector2.RIGHT, line)
 
 
-func _draw_title(box: Picture.Box) -> void:
-	if box.is_leaf and box.text.lines.is_empty() and box.kind == State.KIND_NORMAL and box.ink == Style.Ink.PLAIN:
-		_draw_bare_name(box)
-		return
-	var inner := box.rect.grow_individual(-Picture.MARGIN, 0.0, -Picture.MARGIN, 0.0)
-	var at := inner.position + Vector2(0.0, Picture.TITLE_HEIGHT / 2.0)
-	if box.is_leaf:
-		at += (inner.size - Vector2(picture.title_width(box), Picture.TITLE_HEIGHT + box.text.size.y)) / 2.0
-	_draw_block(box.text, Rect2(inner.position.x, at.y + 12.0, inner.size.x, 0.0), box.is_leaf)
-	var end := at.x + picture.title_width(box)
-	if box.kind != State.KIND_NORMAL:
-		_draw_kind(box.kind, at + Vector2(8.0, 0.0))
-		at.x += Picture.GLYPH_WIDTH
-	_draw_text(box.title, at, style.font if box.is_leaf else style.bold, Style.TITLE_SIZE, style.inks[Style.Ink.PLAIN])
-	if box.ink != Style.Ink.PLAIN:
+func _draw_lettering() -> void:
+	var letters := lettering()
+	for part: Picture.Part in letters.plates:
+		var rect := Rect2(letters.plates[part].position / magnification, letters.plates[part].size / magnification)
+		var under := part as Picture.Box if part is Picture.Box else picture.box_at(rect.get_center())
+		var fill := _fill(under) if under else style.background
+		fill = fill if _faded.has(part) else fill.lerp(style.line, 0.12)
+		_draw_panel(rect, fill, style.accent if part in selection else fill, 1.0, 4.0)
+	for caption: Lettering.Caption in letters.captions:
+		var box := caption.part as Picture.Box
+		var at := Vector2(caption.rect.position.x, caption.rect.get_center().y)
+		if caption.line == 0 and box.is_folded() and box.state in active:
+			var room := (box.rect.size.x - Picture.MARGIN) * magnification
+			var text := Lettering.shorten(_active_names_in(box), caption.font, caption.pixels, room)
+			_draw_text(text, at, caption.font, caption.pixels, style.active)
+		else:
+			_draw_text(caption.text, at, caption.font, caption.pixels, _tone(caption.part, style.inks[caption.ink]))
+	for box: Picture.Box in letters.toggles:
+		_draw_toggle(box, letters.toggles[box])
+	for box: Picture.Box in letters.kind_signs:
+		_draw_kind(box, letters.kind_signs[box] / magnification)
+	for box: Picture.Box in letters.problem_signs:
 		var icon := Style.icon(&"StatusError" if box.ink == Style.Ink.ERROR else &"NodeWarning")
-		draw_texture_rect(icon, _on_screen(Rect2(end - 16.0, at.y - 8.0, 16.0, 16.0)), false)
+		draw_texture_rect(icon, Rect2(letters.problem_signs[box], Vector2.ZERO).grow(8.0 * magnification), false)
 
 
-## Zoomed out, a name grows to fill its box, and so stays readable for longer.
-func _draw_bare_name(box: Picture.Box) -> void:
-	var room := (box.rect.size.x - 1.5 * Picture.MARGIN) / maxf(picture.title_width(box), 1.0)
-	var growth := clampf(0.8 * EditorInterface.get_editor_scale() / magnification, 1.0, minf(room, 1.8))
-	var font_size := int(Style.TITLE_SIZE * growth)
-	var at := box.rect.get_center() - Vector2(_text_width(box.title, style.font, font_size) / 2.0, 0.0)
-	_draw_text(box.title, at, style.font, font_size, style.inks[Style.Ink.PLAIN])
+func _active_names_in(box: Picture.Box) -> String:
+	var names: PackedStringArray = []
+	for state: int in active:
+		if state != box.state and picture.box_of(state) == box:
+			names.append(picture.chart.states[state].name)
+	return " › ".join(names)
 
 
-func _draw_kind(kind: int, center: Vector2) -> void:
-	var ink := style.inks[Style.Ink.DIM]
+func _draw_toggle(box: Picture.Box, rect: Rect2) -> void:
+	var reach := 0.2 * rect.size.y
+	var center := Vector2(rect.position.x + 2.0 * reach, rect.get_center().y)
+	var heading := Vector2.RIGHT * reach if box.is_folded() else Vector2.DOWN * reach
+	var back := center - heading / 2.0
+	var wing := heading.orthogonal() * 1.2
+	draw_polyline([back + wing, center + heading * 0.7, back - wing], _tone(box, style.inks[Style.Ink.DIM]), 1.0, true)
+
+
+## A box's are at its top corners, entry first, and an arrow's is where it starts.
+func _draw_breakpoints(part: Picture.Part) -> void:
+	for index: int in part.breakpoint_names.size():
+		if part.breakpoint_names[index] in breakpoints:
+			var at := part.rect.position + Vector2(index * part.rect.size.x, 0.0)
+			var arrow := part as Picture.Arrow
+			if arrow:
+				at = (
+					Vector2(arrow.from.rect.position.x, part.rect.get_center().y)
+					if arrow.is_listed
+					else arrow.points[0]
+				)
+			_draw_dot(
+				at, 5.0 * maxf(1.0, EditorInterface.get_editor_scale() / magnification), style.inks[Style.Ink.ERROR]
+			)
+
+
+func _draw_kind(box: Picture.Box, center: Vector2) -> void:
+	var ink := _tone(box, style.inks[Style.Ink.DIM])
+	var kind := box.kind
 	if kind == State.KIND_PARALLEL:
 		for offset: float in [-3.0, 3.0]:
 			_draw_path([center + Vector2(offset, -7.0), center + Vector2(offset, 7.0)], ink)
@@ -126,11 +214,18 @@ func _draw_kind(kind: int, center: Vector2) -> void:
 		_draw_dot(center, 5.0, ink)
 	else:
 		var letters := "H*" if kind == State.KIND_DEEP_HISTORY else "H"
-		_draw_text(letters, center - Vector2(_text_width(letters, style.bold, 10) / 2.0, 0.0), style.bold, 10, ink)
+		var pixels := int(Style.TEXT_SIZE * magnification)
+		var width := style.font.get_string_size(letters, HORIZONTAL_ALIGNMENT_LEFT, -1, pixels).x
+		_draw_text(letters, center * magnification - Vector2(width / 2.0, 0.0), style.font, pixels, ink)
 
 
-func _draw_arrow(arrow: Picture.Arrow, color: Color) -> void:
-	var points := arrow.points.duplicate()
+func _draw_arrow(arrow: Picture.Arrow, is_lit: bool) -> void:
+	var color := _tone(arrow, _ink_or(arrow, style.line))
+	if is_lit:
+		color = style.active if _has_fired(arrow) else style.accent
+	elif arrow.is_listed:
+		return
+	var points := _beeline(arrow) if arrow.is_listed else arrow.points.duplicate()
 	var tip := points[-1]
 	var heading := points[-2].direction_to(tip)
 	points[-1] -= heading * (_HEAD.x - 1.0)
@@ -141,6 +236,17 @@ func _draw_arrow(arrow: Picture.Arrow, color: Color) -> void:
 	# The dot tells an arrow that leaves a box from one that only crosses its outline.
 	_draw_dot(points[0], 2.5, color)
 	_draw_head(tip, heading, color)
+
+
+## A listed arrow has no route, so while it is lit it goes straight from its line of text to its target.
+func _beeline(arrow: Picture.Arrow) -> PackedVector2Array:
+	var source := arrow.from.rect
+	var target := arrow.to.rect
+	var is_leftward := target.get_center().x < source.get_center().x
+	var start := Vector2(source.position.x if is_leftward else source.end.x, arrow.rect.get_center().y)
+	var turn := start + Vector2(-10.0 if is_leftward else 10.0, 0.0)
+	var tip := turn.clamp(target.position, target.end)
+	return [start, turn, tip] if tip != turn else [start, turn]
 
 
 func _rounded(points: PackedVector2Array) -> PackedVector2Array:
@@ -192,29 +298,9 @@ func _draw_panel(rect: Rect2, fill: Color, edge: Color, width: float, corner: fl
 	draw_style_box(_panel, _on_screen(rect))
 
 
-func _draw_block(block: TextBlock, within: Rect2, is_centered: bool) -> void:
-	var at := within.position + Vector2(0.0, Style.LINE_HEIGHT / 2.0)
-	for line: Array in block.lines:
-		var widths := line.map(func(span: Array) -> float: return _text_width(span[0], style.font, Style.TEXT_SIZE))
-		var width: float = widths.reduce(func(sum: float, next: float) -> float: return sum + next)
-		at.x = within.get_center().x - width / 2.0 if is_centered else within.position.x
-		for index: int in line.size():
-			_draw_text(line[index][0], at, style.font, Style.TEXT_SIZE, style.inks[line[index][1]])
-			at.x += widths[index]
-		at.y += Style.LINE_HEIGHT
-
-
-## `at` is the middle of the text's left edge.
-func _draw_text(text: String, at: Vector2, font: Font, font_size: int, color: Color) -> void:
-	var pixels := int(font_size * magnification)
-	if pixels >= _SMALLEST_TEXT:
-		var baseline := at * magnification + Vector2(0.0, 0.36 * pixels)
-		draw_string(font, baseline.round(), text, HORIZONTAL_ALIGNMENT_LEFT, -1, pixels, color)
-
-
-func _text_width(text: String, font: Font, font_size: int) -> float:
-	var pixels := maxi(int(font_size * magnification), _SMALLEST_TEXT)
-	return font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, pixels).x / magnification
+## `at` is the middle of the text's left edge, in screen pixels.
+func _draw_text(text: String, at: Vector2, font: Font, pixels: int, color: Color) -> void:
+	draw_string(font, (at + Vector2(0.0, 0.36 * pixels)).round(), text, HORIZONTAL_ALIGNMENT_LEFT, -1, pixels, color)
 
 
 func _on_screen(rect: Rect2) -> Rect2:

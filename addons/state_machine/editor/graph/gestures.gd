@@ -1,13 +1,17 @@
 @tool
 extends Control
-## Lies over a view, and turns drags into requests: moving or nesting a box, and drawing a transition.
+## Lies over a view, and turns drags into requests: moving or nesting a box, drawing a transition, and selecting.
 
 ## `parent` is the box that it was dropped in, or null for the machine.
 signal box_dropped(box: Picture.Box, parent: Picture.Box, offset: Vector2)
 signal link_drawn(from: Picture.Box, to: Picture.Box)
+## A box was pressed and let go with no drag.
+signal box_clicked(box: Picture.Box)
+## A drag over the background has marked out this much of the picture.
+signal area_marked(area: Rect2)
 
 const Picture := preload("picture.gd")
-const View := preload("view.gd")
+const View := preload("browsing_view.gd")
 
 const _HANDLE_RADIUS: float = 8.0
 const _DRAG_THRESHOLD: float = 6.0
@@ -33,17 +37,19 @@ func _init(view: View) -> void:
 
 
 func _draw() -> void:
-	if _box == null:
-		return
 	var accent := _view.canvas.style.accent
 	var unit := EditorInterface.get_editor_scale()
+	if _box == null:
+		if _is_dragging:
+			_draw_ghost(Rect2(_start, _offset()).abs())
+		return
 	var under := _box_under_mouse()
 	if _is_dragging and under and (_is_linking or under != _box.parent):
 		draw_rect(_view.to_view(under.rect), Color(accent, 0.25))
 	if _is_dragging and not _is_linking:
-		var ghost := _view.to_view(Rect2(_box.rect.position + _offset(), _box.rect.size))
-		draw_rect(ghost, Color(accent, 0.15))
-		draw_rect(ghost, accent, false, unit)
+		for box: Picture.Box in _view.picture.boxes:
+			if box == _box or (box in _view.canvas.selection and box.parent == _box.parent):
+				_draw_ghost(Rect2(box.rect.position + _offset(), box.rect.size))
 	elif _is_dragging:
 		draw_line(_handle(), _mouse, accent, 1.5 * unit, true)
 		_draw_tip(_mouse, _handle().direction_to(_mouse) * 7.0 * unit, accent)
@@ -88,8 +94,8 @@ func _point() -> void:
 
 func _press(with_shift: bool) -> void:
 	_point()
-	_is_pressed = _box != null
-	_is_linking = _is_pressed and _can_link(_box) and (with_shift or _is_on_handle())
+	_is_pressed = (_box != null or _view.part_under(_mouse) == null) and _view.toggle_under(_mouse) == null
+	_is_linking = _box != null and _can_link(_box) and (with_shift or _is_on_handle())
 	_start = _view.to_picture(_mouse)
 	if _is_on_handle():
 		_view.accept_event()
@@ -98,9 +104,14 @@ func _press(with_shift: bool) -> void:
 func _release() -> void:
 	var box := _box
 	var under := _box_under_mouse()
-	var was_dragging := _is_dragging and Rect2(Vector2.ZERO, size).has_point(_mouse)
+	var was_dragging := _is_dragging and (box == null or Rect2(Vector2.ZERO, size).has_point(_mouse))
+	var was_clicked := _is_pressed and not _is_dragging and not _is_linking and box != null
 	cancel()
-	if was_dragging and not _is_linking:
+	if was_clicked:
+		box_clicked.emit(box)
+	elif was_dragging and box == null:
+		area_marked.emit(Rect2(_start, _offset()).abs())
+	elif was_dragging and not _is_linking:
 		box_dropped.emit(box, under, _offset())
 	elif was_dragging and under:
 		link_drawn.emit(box, under)
@@ -108,7 +119,8 @@ func _release() -> void:
 
 func _box_under_mouse() -> Picture.Box:
 	var box := _view.picture.box_at(_view.to_picture(_mouse), null if _is_linking else _box)
-	return box if box and box.role == Picture.Role.STATE else null
+	var is_beyond := _is_linking and box != null and box.role == Picture.Role.OUTSIDE and box.node() is State
+	return box if is_beyond or (box and box.role == Picture.Role.STATE) else null
 
 
 func _can_link(box: Picture.Box) -> bool:
@@ -126,6 +138,11 @@ func _handle() -> Vector2:
 func _is_on_handle() -> bool:
 	var reach := (_HANDLE_RADIUS + 3.0) * EditorInterface.get_editor_scale()
 	return _box != null and _can_link(_box) and _handle().distance_to(_mouse) <= reach
+
+
+func _draw_ghost(rect: Rect2) -> void:
+	draw_rect(_view.to_view(rect), Color(_view.canvas.style.accent, 0.15))
+	draw_rect(_view.to_view(rect), _view.canvas.style.accent, false, EditorInterface.get_editor_scale())
 
 
 func _draw_tip(center: Vector2, reach: Vector2, color: Color) -> void:

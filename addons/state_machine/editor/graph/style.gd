@@ -6,6 +6,8 @@ enum Ink { PLAIN, DIM, GUARD, DELAY, WARNING, ERROR }
 
 const TITLE_SIZE: int = 14
 const TEXT_SIZE: int = 12
+## No text is drawn smaller than this, at any zoom.
+const SMALLEST_SIZE: int = 11
 const LINE_HEIGHT: int = 17
 const _ICONS: Dictionary = {
 	&"StateMachine": "state_machine.svg", &"State": "state.svg", &"StateTransition": "state_transition.svg"

@@ -19,6 +19,10 @@ func _init(font: Font) -> void:
 	_font = font
 
 
+func is_full() -> bool:
+	return lines.size() >= _MOST_LINES
+
+
 func end_line() -> void:
 	_line_width = INF
 

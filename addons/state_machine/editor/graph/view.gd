@@ -5,13 +5,16 @@ extends GraphEdit
 signal part_pressed(part: Picture.Part)
 signal part_activated(part: Picture.Part)
 
+const Breakpoints := preload("../debugger/breakpoints.gd")
 const Canvas := preload("canvas.gd")
+const Folding := preload("folding.gd")
 const Picture := preload("picture.gd")
 const Style := preload("style.gd")
 
-const _MARGIN: float = 20.0
+const _MARGIN: float = 14.0
 
 var canvas := Canvas.new()
+var folding := Folding.new()
 var picture: Picture:
 	get:
 		return canvas.picture
@@ -34,6 +37,7 @@ func _init() -> void:
 	size_flags_horizontal = SIZE_EXPAND_FILL
 	size_flags_vertical = SIZE_EXPAND_FILL
 	tooltip_auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	add_to_group(Breakpoints.GROUP)
 	add_child(canvas)
 	# GraphEdit has just made it take clicks, each of which would raise it over what is drawn on top.
 	canvas.mouse_filter = MOUSE_FILTER_IGNORE
@@ -43,7 +47,7 @@ func _init() -> void:
 	_hint.set_anchors_preset(PRESET_FULL_RECT)
 	add_child(_hint)
 	add_button(&"CenterView", "Fit the whole chart in view. (F)", fit)
-	resized.connect(_keep_fitted, CONNECT_DEFERRED)
+	resized.connect(_on_resized, CONNECT_DEFERRED)
 	draw.connect(_follow_zoom)
 	mouse_exited.connect(_hover.bind(null))
 
@@ -67,7 +71,7 @@ func _gui_input(event: InputEvent) -> void:
 	elif click and click.button_index == MOUSE_BUTTON_LEFT and not Input.is_key_pressed(KEY_SPACE):
 		accept_event()
 		if click.pressed:
-			(part_activated if click.double_click else part_pressed).emit(part_under(click.position))
+			_press(click)
 	elif (
 		event is InputEventKey and event.is_pressed() and (event as InputEventKey).get_keycode_with_modifiers() == KEY_F
 	):
@@ -85,17 +89,31 @@ func _get_tooltip(at: Vector2) -> String:
 func show_chart(chart: Dictionary, hint: String = "") -> void:
 	if canvas.style == null:
 		canvas.style = Style.new()
+	_hint.text = hint
+	show_picture(Picture.new(chart, canvas.style, folding))
+
+
+func show_picture(new_picture: Picture) -> void:
 	var old_bounds := picture.bounds if picture else Rect2()
-	canvas.picture = Picture.new(chart, canvas.style)
+	canvas.picture = new_picture
 	canvas.hovered = null
 	canvas.selection = []
 	canvas.position_offset = (picture.bounds.position * EditorInterface.get_editor_scale()).floor()
 	canvas.size = picture.bounds.size * EditorInterface.get_editor_scale()
-	canvas.queue_redraw()
-	_hint.text = hint
+	show_breakpoints()
 	_hint.visible = picture.boxes.is_empty()
 	if old_bounds != picture.bounds and not _visible_area().encloses(picture.bounds):
 		_keep_fitted()
+
+
+func show_breakpoints() -> void:
+	canvas.breakpoints = Breakpoints.of(picture.chart) if picture else []
+	canvas.queue_redraw()
+
+
+func show_parts_selected(parts: Array) -> void:
+	canvas.selection.assign(parts)
+	canvas.queue_redraw()
 
 
 func add_button(icon: StringName, tooltip: String, action: Callable) -> Button:
@@ -104,27 +122,39 @@ func add_button(icon: StringName, tooltip: String, action: Callable) -> Button:
 	button.focus_mode = FOCUS_NONE
 	button.tooltip_text = tooltip
 	button.pressed.connect(action)
-	_buttons[button] = icon
+	if icon:
+		_buttons[button] = icon
 	get_menu_hbox().add_child(button)
 	return button
 
 
 func fit() -> void:
-	var editor_scale := EditorInterface.get_editor_scale()
-	var room := Rect2(Vector2.ZERO, size).grow(-_MARGIN * editor_scale).grow_side(SIDE_TOP, -30.0 * editor_scale)
 	_is_fitted = true
-	if picture and room.has_area():
-		var ratios := room.size / (picture.bounds.size * editor_scale).max(Vector2.ONE)
-		zoom = minf(1.0, minf(ratios.x, ratios.y))
-		_scroll_to(picture.bounds.get_center(), room.get_center())
+	if picture and _room().has_area():
+		zoom = fitting_zoom(picture.bounds.size)
+		_follow_zoom()
+		_scroll_to(picture.bounds.get_center(), _room().get_center())
 	_fitted_offset = scroll_offset
+
+
+## The zoom at which a picture of this size is all in view.
+func fitting_zoom(picture_size: Vector2) -> float:
+	var ratios := _room().size / (picture_size * EditorInterface.get_editor_scale()).max(Vector2.ONE)
+	return minf(1.0, minf(ratios.x, ratios.y))
+
+
+## Puts a part in the middle of the view, or its top left corner in view if it is too large for that.
+func center_on(part: Picture.Part) -> void:
+	var rect := part.rect if part.rect.has_area() else (part as Picture.Arrow).from.rect
+	rect.size = rect.size.min(_room().size / _magnification())
+	_scroll_to(rect.get_center(), _room().get_center())
 
 
 ## Scrolls a part into view if it is out of sight.
 func reveal(part: Picture.Part) -> void:
 	var rect := part.rect if part.rect.has_area() else (part as Picture.Arrow).from.rect
 	if not _visible_area().intersects(rect):
-		_scroll_to(rect.get_center(), size / 2.0)
+		center_on(part)
 
 
 func to_picture(point: Vector2) -> Vector2:
@@ -136,24 +166,32 @@ func to_view(rect: Rect2) -> Rect2:
 
 
 func part_under(point: Vector2) -> Picture.Part:
-	return picture.part_at(to_picture(point), 5.0) if picture else null
+	return picture.part_at(to_picture(point), 5.0, canvas.lettering().shows_lines) if picture else null
 
 
-## Shows a context menu at a point of the view. Each entry is [text, icon, action], or empty for a separator.
+## Shows a context menu at a point of the view. Each entry is [text, icon, action], or empty for a separator. In place
+## of the icon's name, true or false makes a check box. In place of the action, a list of entries makes a submenu.
 func show_menu(at: Vector2, entries: Array[Array]) -> void:
-	if entries.is_empty():
-		return
-	var menu := PopupMenu.new()
-	menu.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
-	for entry: Array in entries:
-		if entry.is_empty():
-			menu.add_separator()
-		else:
-			menu.add_icon_item(Style.icon(entry[1]), entry[0])
-	menu.index_pressed.connect(func(index: int) -> void: entries[index][2].call_deferred())
+	var menu := _build_menu(entries)
 	menu.popup_hide.connect(menu.queue_free)
 	add_child(menu)
-	menu.popup(Rect2i(get_screen_position() + at, Vector2i.ZERO))
+	if menu.item_count > 0:
+		menu.popup(Rect2i(get_screen_position() + at, Vector2i.ZERO))
+	else:
+		menu.queue_free()
+
+
+## The entries of a context menu that set and clear breakpoints.
+func breakpoint_entries(part: Picture.Part) -> Array[Array]:
+	var entries: Array[Array] = []
+	var texts := ["Break on Entering", "Break on Leaving"] if part is Picture.Box else ["Break on Firing"]
+	var can_break: bool = picture.chart.get("key", "") != "" and not picture.chart.partial
+	for index: int in part.breakpoint_names.size() if part and can_break else 0:
+		var point := part.breakpoint_names[index]
+		entries.append([texts[index], point in canvas.breakpoints, Breakpoints.toggle.bind(picture.chart, point)])
+	if part == null and canvas.breakpoints:
+		entries.append(["Remove All Breakpoints", &"Clear", Breakpoints.set_in.bind(picture.chart, [])])
+	return entries
 
 
 ## Opens a state's script, or the line that a dashed arrow stands for. Returns whether there was one.
@@ -164,6 +202,44 @@ func open_script(part: Picture.Part) -> bool:
 	EditorInterface.edit_script(load(path), part.entry.line if part.entry.has("call") else -1)
 	EditorInterface.set_main_screen_editor("Script")
 	return true
+
+
+func _build_menu(entries: Array) -> PopupMenu:
+	var menu := PopupMenu.new()
+	var actions: Dictionary[int, Callable] = {}
+	var wants_separator := false
+	menu.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	for entry: Array in entries:
+		if wants_separator and entry:
+			menu.add_separator()
+		wants_separator = entry.is_empty() and menu.item_count > 0
+		if entry.is_empty():
+			continue
+		if entry[1] is bool:
+			menu.add_check_item(entry[0])
+			menu.set_item_checked(-1, entry[1])
+		else:
+			menu.add_icon_item(Style.icon(entry[1]), entry[0])
+		if entry[2] is Array:
+			menu.set_item_submenu_node(-1, _build_menu(entry[2]))
+		else:
+			actions[menu.item_count - 1] = entry[2]
+	menu.index_pressed.connect(func(index: int) -> void: actions[index].call_deferred())
+	return menu
+
+
+func _press(click: InputEventMouseButton) -> void:
+	(part_activated if click.double_click else part_pressed).emit(part_under(click.position))
+
+
+func _on_resized() -> void:
+	_keep_fitted()
+
+
+## Where a fitted picture goes: below the toolbar.
+func _room() -> Rect2:
+	var unit := EditorInterface.get_editor_scale()
+	return Rect2(Vector2.ZERO, size).grow(-_MARGIN * unit).grow_side(SIDE_TOP, -36.0 * unit)
 
 
 func _hover(part: Picture.Part) -> void:
@@ -187,9 +263,13 @@ func _scroll_to(point: Vector2, at: Vector2) -> void:
 
 
 func _keep_fitted() -> void:
-	_is_fitted = _is_fitted and scroll_offset.is_equal_approx(_fitted_offset)
-	if _is_fitted:
+	if _stays_fitted():
 		fit()
+
+
+func _stays_fitted() -> bool:
+	_is_fitted = _is_fitted and scroll_offset.is_equal_approx(_fitted_offset)
+	return _is_fitted
 
 
 func _follow_zoom() -> void:

@@ -31,6 +31,8 @@ pub(super) enum Role {
 pub(super) struct Literal {
     pub(super) text: String,
     pub(super) role: Role,
+    /// It is an argument of a method that the script calls on itself.
+    pub(super) is_for_self: bool,
     /// From 1.
     pub(super) line: u32,
     /// In characters from the start of the line, with the quotes. The path after a `$` may have none.
@@ -41,6 +43,7 @@ pub(super) struct Literal {
 struct Open<'a> {
     method: &'a str,
     commas: usize,
+    is_on_self: bool,
 }
 
 pub(super) fn literals(code: &str) -> Vec<Literal> {
@@ -55,10 +58,17 @@ pub(super) fn literals(code: &str) -> Vec<Literal> {
         if starts_line {
             matches.retain(|&(indent, _)| indent < column(placed.bytes.start));
         }
+        let is_for_self = open.last().is_some_and(|call| call.is_on_self);
         let mut add = |text: &str, role, bytes: Range<usize>| {
             let columns = column(bytes.start)..column(bytes.end);
             let is_one_line = !code[bytes].contains('\n');
-            found.extend(is_one_line.then(|| Literal { text: text.into(), role, line: placed.line, columns }));
+            found.extend(is_one_line.then(|| Literal {
+                text: text.into(),
+                role,
+                is_for_self,
+                line: placed.line,
+                columns,
+            }));
         };
         match &placed.token {
             Word("match") if starts_line => {
@@ -79,9 +89,10 @@ pub(super) fn literals(code: &str) -> Vec<Literal> {
                     (_, _, Some(Word(name))) => name,
                     _ => "",
                 };
-                open.push(Open { method, commas: 0 });
+                let is_on_self = back(2) != Some(&Mark('.')) && !method.starts_with("send_event_to");
+                open.push(Open { method, commas: 0, is_on_self });
             }
-            Mark('[' | '{') => open.push(Open { method: "", commas: 0 }),
+            Mark('[' | '{') => open.push(Open { method: "", commas: 0, is_on_self: false }),
             Mark(')' | ']' | '}') => drop(open.pop()),
             Mark(',') => match (open.last_mut(), back(1)) {
                 // As in `call_deferred("change_state", "Idle")`.

@@ -51,7 +51,14 @@ impl StateMachineTools {
                 Role::Unknown => "",
             };
             let (start, end) = (literal.columns.start as i64, literal.columns.end as i64);
-            vdict! { "text" => literal.text, "role" => role, "line" => literal.line, "start" => start, "end" => end }
+            vdict! {
+                "text" => literal.text,
+                "role" => role,
+                "for_self" => literal.is_for_self,
+                "line" => literal.line,
+                "start" => start,
+                "end" => end,
+            }
         });
         entries.collect()
     }

@@ -15,7 +15,7 @@ use crate::machine::{Ask, MachineHost};
 const MOST: usize = 256;
 
 /// A `script`, a `line` and a `function`, or a `rust` type. `timer` says that it set a timer for the event.
-type Caller = VarDictionary;
+pub(super) type Caller = VarDictionary;
 
 #[derive(Default)]
 pub(super) struct Callers {
@@ -33,18 +33,14 @@ impl Callers {
             caller.set("timer", true);
             return self.hold(event, caller);
         }
-        if !host.core().is_busy() && !host.core().has_work() {
-            self.forget_waiting();
-        }
         let mut waiting = self.waiting.borrow_mut();
+        // With nothing left to do, the machine has made nothing of the earlier requests.
+        if !host.core().has_work() {
+            waiting.clear();
+        }
         if waiting.len() < MOST {
             waiting.push_back((from, ask, caller));
         }
-    }
-
-    /// The machine has nothing left to do, so these requests came to nothing.
-    pub(super) fn forget_waiting(&self) {
-        self.waiting.borrow_mut().clear();
     }
 
     pub(super) fn of_step(&self, chart: &Chart, entry: &TraceEntry, detail: &TraceDetail) -> Option<Caller> {

@@ -10,8 +10,10 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use breakpoints::Breakpoints;
+use callers::Callers;
 use godot::classes::{Engine, EngineDebugger};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use state_machine_core::{StateId, TraceDetail, TraceEntry};
 use watch::Watch;
 
@@ -33,9 +35,11 @@ struct StateMachineDebugger {
 #[derive(Default)]
 struct Session {
     watch: RefCell<Option<Rc<Watch>>>,
-    /// The path of the machine to watch from its launch, or `*` for the first.
+    /// The path of the machine to watch from its launch, or `*` for the first that a scene has.
     awaited: RefCell<String>,
     breakpoints: RefCell<Breakpoints>,
+    /// For each machine that is listened to, since a breakpoint may make any of them the watched one.
+    callers: RefCell<FxHashMap<InstanceId, Rc<Callers>>>,
     roster: roster::Roster,
 }
 
@@ -51,7 +55,7 @@ impl Observer for Attacher {
     }
 
     fn machine_asked(&self, host: &MachineHost, from: StateId, ask: Ask) {
-        session().watch_of(host).inspect(|watch| watch.callers.note(host, from, ask));
+        session().callers_of(host).note(host, from, ask);
     }
 }
 
@@ -99,7 +103,7 @@ impl StateMachineDebugger {
         match message.to_string().as_str() {
             "list" => session.roster.send(&argument(0).to_string(), &argument(1).to_string(), argument(2).booleanize()),
             "watch" => match argument(0).try_to().ok().and_then(runtime_of) {
-                Some(runtime) => runtime.read(|host| session.begin_watch(host)),
+                Some(runtime) => runtime.read(|host| session.begin_watch(host, u64::MAX)),
                 None => session.end_watch(),
             },
             "breakpoints" => session.set_breakpoints(&argument(0).to_string()),
@@ -125,11 +129,22 @@ impl StateMachineDebugger {
 
 impl Session {
     fn greet(&self, host: &MachineHost) {
-        let is_awaited = |node: Gd<Node>| ["*", &path_of(&node)].contains(&self.awaited.borrow().as_str());
+        let is_awaited = |node: Gd<Node>| match self.awaited.borrow().as_str() {
+            "*" => node.get_owner().is_some(),
+            path => path == path_of(&node),
+        };
         if self.watch.borrow().is_none() && host.runtime.node().is_some_and(is_awaited) {
-            self.begin_watch(host);
+            self.begin_watch(host, u64::MAX);
         }
         self.listen_if_needed(host);
+    }
+
+    fn callers_of(&self, host: &MachineHost) -> Rc<Callers> {
+        let mut callers = self.callers.borrow_mut();
+        if callers.len() == callers.capacity() && !callers.contains_key(&host.runtime.id()) {
+            callers.retain(|&machine, _| Runtime::existing(machine).is_some());
+        }
+        Rc::clone(callers.entry(host.runtime.id()).or_default())
     }
 
     fn watch_of(&self, host: &MachineHost) -> Option<Rc<Watch>> {
@@ -146,11 +161,11 @@ impl Session {
         Machines::all().iter().for_each(|runtime| runtime.read(|host| self.listen_if_needed(host)));
     }
 
-    fn begin_watch(&self, host: &MachineHost) {
+    fn begin_watch(&self, host: &MachineHost, next_step: u64) {
         let Some(node) = host.runtime.node() else { return };
         self.end_watch();
         self.awaited.replace(path_of(&node));
-        self.watch.replace(Some(Rc::new(Watch::begin(host, &node))));
+        self.watch.replace(Some(Rc::new(Watch::begin(host, &node, next_step))));
         self.listen_if_needed(host);
         Engine::singleton().get_main_loop().map(|mut tree| tree.connect("process_frame", &callable("on_frame")));
     }
@@ -175,9 +190,12 @@ impl Session {
         let hit = self.breakpoints.borrow().hit(host, entry, detail);
         let hit = hit.filter(|_| !EngineDebugger::singleton().is_skipping_breakpoints());
         if hit.is_some() && self.watch_of(host).is_none() {
-            self.begin_watch(host);
+            self.begin_watch(host, entry.index);
         }
-        self.watch_of(host).inspect(|watch| watch.send_step(host, entry, detail, hit.is_some()));
+        let caller = self.callers_of(host).of_step(host.core().chart(), entry, detail);
+        if let Some(watch) = self.watch_of(host).filter(|watch| watch.has_room() || hit.is_some()) {
+            watch.send_step(host, entry, detail, caller);
+        }
         if let Some(action) = hit {
             send("paused", &varray![action]);
             breakpoints::stop_game();

@@ -8,7 +8,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use state_machine_core::{Cause, Event, ExprId, Time, TraceDetail, TraceEntry};
 
-use super::callers::Callers;
+use super::callers::Caller;
 use super::send;
 use crate::behavior::{Core, Payload};
 use crate::board::Board;
@@ -22,7 +22,6 @@ const INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) struct Watch {
     pub(super) machine: InstanceId,
-    pub(super) callers: Callers,
     journal: Journal,
     /// The chart that the editor has, with its delays, which a machine can change for itself.
     chart: RefCell<(Weak<Compiled>, Vec<Time>)>,
@@ -33,11 +32,10 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    /// Tells the editor of the machine, and of the steps that are still in its trace.
-    pub(super) fn begin(host: &MachineHost, node: &Gd<Node>) -> Self {
+    /// Tells the editor of the machine, and of the steps in its trace that come before the index `end`.
+    pub(super) fn begin(host: &MachineHost, node: &Gd<Node>, end: u64) -> Self {
         let watch = Self {
             machine: node.instance_id(),
-            callers: Callers::default(),
             journal: Journal::default(),
             chart: RefCell::default(),
             status: RefCell::default(),
@@ -46,8 +44,8 @@ impl Watch {
         };
         send("watching", &varray![watch.machine.to_i64(), super::path_of(node)]);
         watch.send_chart(host);
-        for entry in host.core().trace() {
-            let mut step = trace_row(host, &entry);
+        for entry in host.core().trace().iter().filter(|entry| entry.index < end) {
+            let mut step = trace_row(host, entry);
             if entry.cause == Cause::Unhandled {
                 step.set("reason", ignored_by_chart(host.core().chart(), entry.event.as_deref().unwrap_or_default()));
             }
@@ -68,9 +66,6 @@ impl Watch {
     /// Sends what has changed, if it is time to. False if the machine is gone.
     pub(super) fn report(&self, is_urgent: bool) -> bool {
         let Some(runtime) = self.runtime().filter(|runtime| runtime.node().is_some()) else { return false };
-        if runtime.read(|host| !host.core().is_busy() && !host.core().has_work()) {
-            self.callers.forget_waiting();
-        }
         if !is_urgent && self.reported.get().is_some_and(|reported| reported.elapsed() < INTERVAL) {
             return true;
         }
@@ -102,12 +97,20 @@ impl Watch {
         }
     }
 
-    /// Sends a step that is about to be taken. One that `is_urgent` is sent however many have been.
-    pub(super) fn send_step(&self, host: &MachineHost, entry: &TraceEntry, detail: &TraceDetail, is_urgent: bool) {
-        let caller = self.callers.of_step(host.core().chart(), entry, detail);
-        if self.steps_sent.replace(self.steps_sent.get() + 1) >= MOST_ROWS && !is_urgent {
-            return;
-        }
+    /// Whether one more step may be sent before the next report.
+    pub(super) fn has_room(&self) -> bool {
+        self.steps_sent.get() < MOST_ROWS
+    }
+
+    /// Sends a step that is about to be taken.
+    pub(super) fn send_step(
+        &self,
+        host: &MachineHost,
+        entry: &TraceEntry,
+        detail: &TraceDetail,
+        caller: Option<Caller>,
+    ) {
+        self.steps_sent.set(self.steps_sent.get() + 1);
         if !self.chart.borrow().0.ptr_eq(&Rc::downgrade(host.compiled())) {
             self.send_chart(host);
         }

@@ -33,7 +33,7 @@
 			<return type="Dictionary[]" />
 			<param index="0" name="code" type="String" />
 			<description>
-				Returns the strings and node paths in a script or a guard. Each has its [code]text[/code], its [code]line[/code], the columns of its [code]start[/code] and [code]end[/code], and a [code]role[/code]: "state", "event", "path" or none.
+				Returns the strings and node paths in a script or a guard. Each has its [code]text[/code], its [code]line[/code], the columns of its [code]start[/code] and [code]end[/code], and a [code]role[/code]: "state", "event", "path" or none. [code]for_self[/code] is true for an argument of one of the script's own methods.
 			</description>
 		</method>
 		<method name="find_state" qualifiers="static">

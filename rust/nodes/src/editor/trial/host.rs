@@ -7,7 +7,8 @@ use super::Trial;
 use super::inputs::{Input, Rewritten};
 use crate::behavior::{Core, Payload};
 use crate::chart::Builtin;
-use crate::expression::Scope;
+use crate::engine::scalar::Scalar;
+use crate::expression::{Aside, Scope};
 
 /// What one expression's names stand for. No object is among them, so it can't reach a script.
 struct Names<'a> {
@@ -16,10 +17,10 @@ struct Names<'a> {
     expression: &'a Rewritten,
 }
 
-impl Scope for Names<'_> {
-    fn value(&self, slot: usize, _: &StringName) -> Result<Variant, String> {
+impl Names<'_> {
+    fn read(&self, slot: usize) -> Variant {
         let core = &self.trial.core;
-        Ok(match &self.expression.inputs[slot] {
+        match &self.expression.inputs[slot] {
             Input::Value(key) => self.trial.values.borrow().get(key).cloned().unwrap_or_default(),
             Input::Constant(value) => value.clone(),
             Input::Builtin(Builtin::EventData) => core.data().map(|data| data.value).unwrap_or_default(),
@@ -27,7 +28,13 @@ impl Scope for Names<'_> {
                 core.event_name().map(|it| it.as_str().to_variant()).unwrap_or_default()
             }
             Input::Builtin(Builtin::TimeInState) => core.time_in(core.chart()[self.id].state).seconds().to_variant(),
-        })
+        }
+    }
+}
+
+impl Scope for Names<'_> {
+    fn value(&self, slot: usize, _: &StringName, aside: &Aside) -> Option<Scalar> {
+        aside.put_copy(&self.read(slot))
     }
 
     fn is_in(&self, slot: usize) -> bool {
@@ -56,8 +63,8 @@ impl Trial {
         let Some(names) = self.names(id) else { return Vec::new() };
         let reading = |(slot, name): (usize, &StringName)| match &names.expression.inputs[slot] {
             Input::Constant(_) => None,
-            Input::Value(key) => Some((key.clone(), names.value(slot, name).ok()?)),
-            Input::Builtin(_) => Some((name.to_string(), names.value(slot, name).ok()?)),
+            Input::Value(key) => Some((key.clone(), names.read(slot))),
+            Input::Builtin(_) => Some((name.to_string(), names.read(slot))),
         };
         names.expression.program.names().iter().enumerate().filter_map(reading).collect()
     }
