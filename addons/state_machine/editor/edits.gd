@@ -79,7 +79,8 @@ static func duplicate_nodes(nodes: Array[Node]) -> Array[Node]:
 	for node: Node in nodes:
 		if nodes.any(func(other: Node) -> bool: return other.is_ancestor_of(node)):
 			continue
-		var copy := node.duplicate()
+		# With every flag, the editor's own included, an instanced scene in the copy still knows what is its own.
+		var copy := node.duplicate(~0)
 		copy.set_meta(Nodes.PIN, null)
 		tops.append(copy)
 		history.add_do_method(node, &"add_sibling", copy, true)

@@ -29,7 +29,7 @@ var _is_stale: bool = false
 func _init() -> void:
 	name = "StateMachineGraph"
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
-	custom_minimum_size.y = 300.0 * EditorInterface.get_editor_scale()
+	custom_minimum_size.y = 300.0 * Style.unit()
 	add_child(view)
 	add_child(_footer)
 	add_child(trial)

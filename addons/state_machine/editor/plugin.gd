@@ -79,6 +79,7 @@ func _toggle_floating() -> void:
 		add_control_to_bottom_panel(_panel, "State Machine")
 		make_bottom_panel_item_visible(_panel)
 		return
+	hide_bottom_panel()
 	remove_control_from_bottom_panel(_panel)
 	_window = PanelWindow.new(_panel)
 	_window.close_requested.connect(_toggle_floating, CONNECT_DEFERRED | CONNECT_ONE_SHOT)

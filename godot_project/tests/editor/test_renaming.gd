@@ -48,7 +48,9 @@ func _add_animation() -> Animation:
 func test_a_states_uses_change_with_it_in_one_step() -> void:
 	var idle := script(IDLE)
 	var agent_text := "extends Node2D\r\nfunc f():\r\n\t$Machine/Run.set_meta(&'a', 1)\r\n"
-	var agent := write("gd", "\ufeff" + agent_text)
+	var mark := PackedByteArray([0xEF, 0xBB, 0xBF])
+	var agent := _fresh_path("gd")
+	FileAccess.open(agent, FileAccess.WRITE).store_buffer(mark + agent_text.to_utf8_buffer())
 	await open(build(CHART.merged({"Idle": {"script": idle}, "..": {"script": load(agent)}}, true)))
 	var animation := _add_animation()
 	root.connect(&"draw", machine.change_state.bind("Run"), CONNECT_PERSIST)
@@ -59,7 +61,7 @@ func test_a_states_uses_change_with_it_in_one_step() -> void:
 	var expected := [
 		[true, 'change_state("Let\'s go")'],
 		[true, "not In('Let\\'s go')"],
-		[true, 'change_state(&"Let\'s go")'],
+		[true, 'change_state(&"Let\\\'s go")'],
 		[true, "Machine/Let's go:process_priority"],
 		[true, "$\"Machine/Let's go\".set_meta(&'a', 1)"],
 		[true, 'change_state("Let\'s go") # change_state("Run")'],
@@ -72,11 +74,11 @@ func test_a_states_uses_change_with_it_in_one_step() -> void:
 	check_equal(arrows(), ["Idle -> Air: hit [not In('Let\\'s go')]", "Let's go -> Air: hitch", "Idle ~> Let's go"])
 	check('print("Run"' in idle.source_code)
 	var after: Array = read.call()
-	check_equal(after[1], ("\ufeff" + agent_text.replace("Machine/Run", '"Machine/Let\'s go"')).to_utf8_buffer())
+	check_equal(after[1], mark + agent_text.replace("Machine/Run", '"Machine/Let\'s go"').to_utf8_buffer())
 	check_equal(history().get_history_count(), 1)
-	history().undo()
+	undo()
 	check_equal(read.call(), before)
-	history().redo()
+	redo()
 	check_equal(read.call(), after)
 	await close()
 
@@ -97,7 +99,8 @@ func test_a_name_that_means_a_namesake_is_left_alone() -> void:
 
 func test_another_scenes_script_is_listed_unticked_if_it_may_mean_this_machine() -> void:
 	var other := script('func f(enemy):\n\tchange_state("Run")\n\tenemy.change_state("Run")').resource_path
-	EditorInterface.get_resource_filesystem().update_file(other)
+	EditorInterface.get_resource_filesystem().scan()
+	await until(func(): return EditorInterface.get_resource_filesystem().get_file_type(other) != "", "it is found")
 	await open(build({"Run": {}}))
 	await _rename("Run", "Walk")
 	check_equal(_listed(other), [[false, 'enemy.change_state("Walk")']])
@@ -123,7 +126,7 @@ func test_an_event_is_renamed_in_an_open_script_with_unsaved_lines() -> void:
 	check("# Unsaved" in code.text and '"hurt.hard"' in code.text)
 	check_equal(FileAccess.get_file_as_string(idle.resource_path), code.text)
 	code.insert_line_at(1, "# Later")
-	history().undo()
+	undo()
 	check_equal(events.call(), [&"hit", &"hitch"])
 	check("# Later" in code.text and '"hit.hard"' in code.text)
 	await close()

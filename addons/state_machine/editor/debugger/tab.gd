@@ -7,7 +7,7 @@ const Monitor := preload("monitor.gd")
 const Style := preload("../graph/style.gd")
 
 const CAPTURE := "state_machine"
-## A game reads from here the path of the machine to watch from its start, or "*" for the first.
+## A game reads from here the path of the machine to watch from its start. Until that comes, it watches its first.
 const WATCH_VARIABLE := "STATE_MACHINE_WATCH"
 const _LIST_SECONDS: float = 0.5
 const _NO_GAME := "Run the project to watch its state machines."

@@ -41,7 +41,7 @@ func _init() -> void:
 func _draw() -> void:
 	if picture == null:
 		return
-	var zoom := magnification / EditorInterface.get_editor_scale()
+	var zoom := magnification / Style.unit()
 	draw_set_transform(-position_offset, 0.0, Vector2.ONE / zoom)
 	_faded = faded_parts()
 	for box: Picture.Box in picture.boxes:
@@ -178,7 +178,7 @@ func _active_names_in(box: Picture.Box) -> String:
 
 func _draw_toggle(box: Picture.Box, rect: Rect2) -> void:
 	var reach := 0.2 * rect.size.y
-	var center := Vector2(rect.position.x + 2.0 * reach, rect.get_center().y)
+	var center := Vector2(rect.position.x + 1.7 * reach, rect.get_center().y)
 	var heading := Vector2.RIGHT * reach if box.is_folded() else Vector2.DOWN * reach
 	var back := center - heading / 2.0
 	var wing := heading.orthogonal() * 1.2
@@ -197,9 +197,7 @@ func _draw_breakpoints(part: Picture.Part) -> void:
 					if arrow.is_listed
 					else arrow.points[0]
 				)
-			_draw_dot(
-				at, 5.0 * maxf(1.0, EditorInterface.get_editor_scale() / magnification), style.inks[Style.Ink.ERROR]
-			)
+			_draw_dot(at, 5.0 * maxf(1.0, Style.unit() / magnification), style.inks[Style.Ink.ERROR])
 
 
 func _draw_kind(box: Picture.Box, center: Vector2) -> void:
@@ -225,7 +223,7 @@ func _draw_arrow(arrow: Picture.Arrow, is_lit: bool) -> void:
 		color = style.active if _has_fired(arrow) else style.accent
 	elif arrow.is_listed:
 		return
-	var points := _beeline(arrow) if arrow.is_listed else arrow.points.duplicate()
+	var points := _curve(arrow) if arrow.is_listed else arrow.points.duplicate()
 	var tip := points[-1]
 	var heading := points[-2].direction_to(tip)
 	points[-1] -= heading * (_HEAD.x - 1.0)
@@ -238,15 +236,18 @@ func _draw_arrow(arrow: Picture.Arrow, is_lit: bool) -> void:
 	_draw_head(tip, heading, color)
 
 
-## A listed arrow has no route, so while it is lit it goes straight from its line of text to its target.
-func _beeline(arrow: Picture.Arrow) -> PackedVector2Array:
+## A listed arrow has no route, so while it is lit it curves from its line of text to its target, over all else.
+func _curve(arrow: Picture.Arrow) -> PackedVector2Array:
 	var source := arrow.from.rect
 	var target := arrow.to.rect
 	var is_leftward := target.get_center().x < source.get_center().x
 	var start := Vector2(source.position.x if is_leftward else source.end.x, arrow.rect.get_center().y)
-	var turn := start + Vector2(-10.0 if is_leftward else 10.0, 0.0)
-	var tip := turn.clamp(target.position, target.end)
-	return [start, turn, tip] if tip != turn else [start, turn]
+	var bend := (start + target.get_center()) / 2.0 + Vector2(0.0, 0.3 * start.distance_to(target.get_center()))
+	var tip := bend.clamp(target.position, target.end)
+	var points: PackedVector2Array = []
+	for step: int in 13:
+		points.append(start.lerp(bend, step / 12.0).lerp(bend.lerp(tip, step / 12.0), step / 12.0))
+	return points
 
 
 func _rounded(points: PackedVector2Array) -> PackedVector2Array:

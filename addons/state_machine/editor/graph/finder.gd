@@ -13,6 +13,8 @@ var chart: Dictionary = {}
 ## It belongs over the graph, so the view makes it its own child.
 var results := ItemList.new()
 
+var _query: String = ""
+
 
 func _init() -> void:
 	placeholder_text = "Find"
@@ -23,7 +25,7 @@ func _init() -> void:
 	results.focus_mode = FOCUS_NONE
 	results.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	results.item_clicked.connect(_choose.unbind(2))
-	text_changed.connect(_search)
+	text_changed.connect(func(_typed: String) -> void: _search(text))
 	focus_exited.connect(results.hide)
 
 
@@ -32,6 +34,9 @@ func _gui_input(event: InputEvent) -> void:
 	if key == null or not key.pressed or not key.keycode in [KEY_UP, KEY_DOWN, KEY_ENTER, KEY_KP_ENTER, KEY_ESCAPE]:
 		return
 	accept_event()
+	# Typing is announced at the end of the frame.
+	if text != _query:
+		_search(text)
 	var chosen := results.get_selected_items() if results.visible else PackedInt32Array()
 	if key.keycode == KEY_ESCAPE:
 		_close()
@@ -56,6 +61,7 @@ func _search(query: String) -> void:
 			events[event] = true
 	for event: String in events:
 		rows.append([_rank(query, event, ""), event, &"Signal", event])
+	_query = query
 	results.clear()
 	for rank: int in 3:
 		for row: Array in rows:
@@ -81,7 +87,9 @@ func _show_results(is_shown: bool) -> void:
 	var room := results.get_parent_area_size()
 	var corner := global_position + Vector2(0.0, size.y + 4.0) - results.get_parent_control().global_position
 	results.add_theme_stylebox_override(&"panel", get_theme_stylebox(&"panel", &"PopupMenu"))
-	results.size = Vector2(300.0 * unit, minf((results.item_count * 28.0 + 16.0) * unit, room.y - corner.y - 8.0))
+	results.size.x = 320.0 * unit
+	results.force_update_list_size()
+	results.size.y = minf(results.get_item_rect(results.item_count - 1).end.y + 12.0 * unit, room.y - corner.y - 8.0)
 	results.position = Vector2(maxf(minf(corner.x, room.x - results.size.x), 0.0), corner.y)
 	results.visible = is_shown
 
@@ -95,5 +103,6 @@ func _choose(row: int) -> void:
 
 func _close() -> void:
 	text = ""
+	_query = ""
 	results.hide()
 	results.get_parent_control().grab_focus()

@@ -11,6 +11,7 @@ signal box_clicked(box: Picture.Box)
 signal area_marked(area: Rect2)
 
 const Picture := preload("picture.gd")
+const Style := preload("style.gd")
 const View := preload("browsing_view.gd")
 
 const _HANDLE_RADIUS: float = 8.0
@@ -38,7 +39,7 @@ func _init(view: View) -> void:
 
 func _draw() -> void:
 	var accent := _view.canvas.style.accent
-	var unit := EditorInterface.get_editor_scale()
+	var unit := Style.unit()
 	if _box == null:
 		if _is_dragging:
 			_draw_ghost(Rect2(_start, _offset()).abs())
@@ -136,13 +137,13 @@ func _handle() -> Vector2:
 
 
 func _is_on_handle() -> bool:
-	var reach := (_HANDLE_RADIUS + 3.0) * EditorInterface.get_editor_scale()
+	var reach := (_HANDLE_RADIUS + 3.0) * Style.unit()
 	return _box != null and _can_link(_box) and _handle().distance_to(_mouse) <= reach
 
 
 func _draw_ghost(rect: Rect2) -> void:
 	draw_rect(_view.to_view(rect), Color(_view.canvas.style.accent, 0.15))
-	draw_rect(_view.to_view(rect), _view.canvas.style.accent, false, EditorInterface.get_editor_scale())
+	draw_rect(_view.to_view(rect), _view.canvas.style.accent, false, Style.unit())
 
 
 func _draw_tip(center: Vector2, reach: Vector2, color: Color) -> void:

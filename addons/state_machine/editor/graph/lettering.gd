@@ -27,11 +27,13 @@ var shows_lines: bool
 var _picture: Picture
 var _style: Style
 var _magnification: float
-var _unit: float = EditorInterface.get_editor_scale()
-var _smallest: int = ceili(Style.SMALLEST_SIZE * maxf(_unit, 1.0))
+var _unit: float = Style.unit()
+var _smallest: int = ceili(Style.SMALLEST_SIZE * _unit)
 ## Whether all text fits the room that the layout gave it.
 var _is_whole: bool
 var _taken: Array[Rect2] = []
+## For each box that has listed arrows, the names of their targets.
+var _targets: Dictionary[Picture.Box, Dictionary] = {}
 
 
 class Caption:
@@ -51,6 +53,9 @@ func _init(picture: Picture, style: Style, magnification: float) -> void:
 	_magnification = magnification
 	_is_whole = int(Style.TEXT_SIZE * magnification) >= _smallest
 	shows_lines = magnification >= _LINES_ZOOM * _unit
+	for arrow: Picture.Arrow in picture.arrows:
+		if arrow.is_listed:
+			_targets.get_or_add(arrow.from, {})[arrow.to.title] = true
 	var named: Dictionary[Picture.Box, bool] = {}
 	var level := picture.boxes.filter(func(box: Picture.Box) -> bool: return box.depth == 0 and box.title)
 	var may_move := level.size() <= _FEW
@@ -58,7 +63,7 @@ func _init(picture: Picture, style: Style, magnification: float) -> void:
 		for box: Picture.Box in level:
 			if _add_name(box, may_move):
 				named[box] = true
-				_add_lines(box)
+				(_add_lines if shows_lines else _add_targets).call(box)
 		var depth: int = level[0].depth + 1
 		level = picture.boxes.filter(
 			func(box: Picture.Box) -> bool: return box.depth == depth and box.title and named.has(box.parent)
@@ -92,7 +97,7 @@ func _add_name(box: Picture.Box, may_move: bool) -> bool:
 	var font := _style.bold if is_parent else _style.font
 	var pixels := maxi(int(Style.TITLE_SIZE * _magnification), _smallest + int(is_parent))
 	var outline := _on_screen(box.rect)
-	var glyph := maxf(Picture.GLYPH_WIDTH * _magnification * float(_is_whole), 13.0 * _unit)
+	var glyph := maxf(Picture.GLYPH_WIDTH * _magnification * float(_is_whole), 14.0 * _unit)
 	var has_kind := _is_whole and box.kind != State.KIND_NORMAL
 	var has_problem := _is_whole and box.ink != Style.Ink.PLAIN
 	var signs := glyph * (int(is_parent) + int(has_kind) + int(has_problem))
@@ -103,6 +108,8 @@ func _add_name(box: Picture.Box, may_move: bool) -> bool:
 			return false
 	var rect := Rect2(Vector2.ZERO, Vector2(_width(text, font, pixels) + signs, pixels + 2.0))
 	rect.position = outline.get_center() - rect.size / 2.0
+	if _targets.has(box) and outline.size.y >= 2.0 * rect.size.y:
+		rect.position.y -= rect.size.y / 2.0
 	if shows_lines or not box.is_leaf:
 		var heading := _on_screen(_picture.heading_of(box))
 		var top := heading.position.y + Picture.TITLE_HEIGHT / 2.0 * _magnification - rect.size.y / 2.0
@@ -133,7 +140,7 @@ func _add_name(box: Picture.Box, may_move: bool) -> bool:
 
 
 func _add_lines(box: Picture.Box) -> void:
-	for index: int in box.text.lines.size() if shows_lines else 0:
+	for index: int in box.text.lines.size():
 		var room := _on_screen(_picture.line_of(box, index))
 		var spare := Picture.MARGIN * _magnification - 3.0
 		var spans := _fitted(box.text.lines[index], room.size.x + spare * (1.0 if box.has_children() else 2.0))
@@ -143,13 +150,33 @@ func _add_lines(box: Picture.Box) -> void:
 			_taken.append(caption.rect)
 
 
-## A label is written whole, or failing that, with its first part alone.
+## With no room for a box's lines, where its listed arrows lead goes under its name, or beside that of an open parent.
+func _add_targets(box: Picture.Box) -> void:
+	if not _targets.has(box):
+		return
+	var title := captions[-1].rect
+	var outline := _on_screen(box.rect)
+	var room := outline.size.x - 2.0 if box.is_leaf else outline.end.x - title.end.x - 12.0
+	var spans := _fitted([["→ " + ", ".join(_targets[box].keys()), Style.Ink.DIM]], room)
+	var size := Vector2(_spans_width(spans), _text_pixels())
+	var at := Vector2(outline.get_center().x - size.x / 2.0, title.end.y + 1.5)
+	if not box.is_leaf:
+		at = Vector2(title.end.x + 10.0, title.position.y + 1.0)
+	if outline.encloses(Rect2(at, size)) and _take(Rect2(at, size)):
+		for caption: Caption in _add_spans(box, spans, at + Vector2(0.0, size.y / 2.0)):
+			caption.line = box.text.lines.size()
+
+
+## A label is written whole, or failing that, with its first part alone, or some of that.
 func _add_label(arrow: Picture.Arrow) -> void:
 	var slot := _on_screen(arrow.rect)
 	var line_height := maxf(Style.LINE_HEIGHT * _magnification, _text_pixels() + 2.0)
 	var forms: Array[Array] = [arrow.text.lines]
 	if arrow.text.lines.size() > 1 or arrow.text.lines[0].size() > 1:
 		forms.append([[arrow.text.lines[0][0], ["…", Style.Ink.DIM]]])
+	if arrow.text.lines[0][0][0].begins_with("after "):
+		var delay: Array = [arrow.text.lines[0][0][0].trim_prefix("after "), Style.Ink.DELAY]
+		forms.append([[delay] + forms[-1][0].slice(1)])
 	forms.append([_fitted(forms[-1][0], slot.size.x + 20.0 * _magnification)])
 	for lines: Array in forms:
 		var size := Vector2(lines.map(_spans_width).max() + 4.0, lines.size() * line_height)

@@ -45,6 +45,11 @@ func _init() -> void:
 	]
 
 
+## Screen pixels for each of the picture's at a zoom of 1. In a shrunken editor, the graph's text would be too small.
+static func unit() -> float:
+	return maxf(EditorInterface.get_editor_scale(), 1.0)
+
+
 static func color(color_name: StringName) -> Color:
 	return EditorInterface.get_editor_theme().get_color(color_name, &"Editor")
 

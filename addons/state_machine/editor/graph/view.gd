@@ -59,6 +59,7 @@ func _notification(what: int) -> void:
 			"editors/panning/sub_editors_panning_scheme"
 		)
 		panning_scheme = scheme as PanningScheme
+		_fill_toolbar()
 		for button: Button in _buttons:
 			button.icon = Style.icon(_buttons[button])
 		show_chart(picture.chart if picture else {}, _hint.text)
@@ -98,8 +99,8 @@ func show_picture(new_picture: Picture) -> void:
 	canvas.picture = new_picture
 	canvas.hovered = null
 	canvas.selection = []
-	canvas.position_offset = (picture.bounds.position * EditorInterface.get_editor_scale()).floor()
-	canvas.size = picture.bounds.size * EditorInterface.get_editor_scale()
+	canvas.position_offset = (picture.bounds.position * Style.unit()).floor()
+	canvas.size = picture.bounds.size * Style.unit()
 	show_breakpoints()
 	_hint.visible = picture.boxes.is_empty()
 	if old_bounds != picture.bounds and not _visible_area().encloses(picture.bounds):
@@ -139,7 +140,7 @@ func fit() -> void:
 
 ## The zoom at which a picture of this size is all in view.
 func fitting_zoom(picture_size: Vector2) -> float:
-	var ratios := _room().size / (picture_size * EditorInterface.get_editor_scale()).max(Vector2.ONE)
+	var ratios := _room().size / (picture_size * Style.unit()).max(Vector2.ONE)
 	return minf(1.0, minf(ratios.x, ratios.y))
 
 
@@ -204,6 +205,15 @@ func open_script(part: Picture.Part) -> bool:
 	return true
 
 
+## The editor's own lets the picture show through its buttons.
+func _fill_toolbar() -> void:
+	var plate := StyleBoxFlat.new()
+	plate.bg_color = canvas.style.fill(0, false)
+	plate.set_corner_radius_all(4)
+	plate.set_content_margin_all(2.0)
+	get_menu_hbox().get_parent_control().add_theme_stylebox_override(&"panel", plate)
+
+
 func _build_menu(entries: Array) -> PopupMenu:
 	var menu := PopupMenu.new()
 	var actions: Dictionary[int, Callable] = {}
@@ -238,8 +248,10 @@ func _on_resized() -> void:
 
 ## Where a fitted picture goes: below the toolbar.
 func _room() -> Rect2:
-	var unit := EditorInterface.get_editor_scale()
-	return Rect2(Vector2.ZERO, size).grow(-_MARGIN * unit).grow_side(SIDE_TOP, -36.0 * unit)
+	var unit := Style.unit()
+	return Rect2(Vector2.ZERO, size).grow(-_MARGIN * unit).grow_side(
+		SIDE_TOP, -36.0 * EditorInterface.get_editor_scale()
+	)
 
 
 func _hover(part: Picture.Part) -> void:
@@ -249,7 +261,7 @@ func _hover(part: Picture.Part) -> void:
 
 
 func _magnification() -> float:
-	return zoom * EditorInterface.get_editor_scale()
+	return zoom * Style.unit()
 
 
 func _visible_area() -> Rect2:

@@ -5,7 +5,7 @@ mod callers;
 mod roster;
 mod watch;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
@@ -35,8 +35,10 @@ struct StateMachineDebugger {
 #[derive(Default)]
 struct Session {
     watch: RefCell<Option<Rc<Watch>>>,
-    /// The path of the machine to watch from its launch, or `*` for the first that a scene has.
-    awaited: RefCell<String>,
+    /// The path of the machine that the user has last chosen. It is watched from its launch.
+    favorite: RefCell<String>,
+    /// Whether the next machine of a scene to be launched is watched, in case the favorite never comes.
+    takes_first: Cell<bool>,
     breakpoints: RefCell<Breakpoints>,
     /// For each machine that is listened to, since a breakpoint may make any of them the watched one.
     callers: RefCell<FxHashMap<InstanceId, Rc<Callers>>>,
@@ -64,7 +66,9 @@ fn attach() -> bool {
     if is_active {
         EngineDebugger::singleton().register_message_capture(CAPTURE, &callable("capture"));
         session().set_breakpoints(&std::env::var(BREAKPOINTS_VARIABLE).unwrap_or_default());
-        session().awaited.replace(std::env::var(WATCH_VARIABLE).unwrap_or_default());
+        let favorite = std::env::var(WATCH_VARIABLE);
+        session().takes_first.set(favorite.is_ok());
+        session().favorite.replace(favorite.unwrap_or_default());
     }
     is_active
 }
@@ -129,11 +133,10 @@ impl StateMachineDebugger {
 
 impl Session {
     fn greet(&self, host: &MachineHost) {
-        let is_awaited = |node: Gd<Node>| match self.awaited.borrow().as_str() {
-            "*" => node.get_owner().is_some(),
-            path => path == path_of(&node),
+        let is_awaited = |node: Gd<Node>| {
+            self.takes_first.get() && node.get_owner().is_some() || *self.favorite.borrow() == path_of(&node)
         };
-        if self.watch.borrow().is_none() && host.runtime.node().is_some_and(is_awaited) {
+        if host.runtime.node().is_some_and(is_awaited) {
             self.begin_watch(host, u64::MAX);
         }
         self.listen_if_needed(host);
@@ -164,7 +167,9 @@ impl Session {
     fn begin_watch(&self, host: &MachineHost, next_step: u64) {
         let Some(node) = host.runtime.node() else { return };
         self.end_watch();
-        self.awaited.replace(path_of(&node));
+        if !self.takes_first.take() {
+            self.favorite.replace(path_of(&node));
+        }
         self.watch.replace(Some(Rc::new(Watch::begin(host, &node, next_step))));
         self.listen_if_needed(host);
         Engine::singleton().get_main_loop().map(|mut tree| tree.connect("process_frame", &callable("on_frame")));
