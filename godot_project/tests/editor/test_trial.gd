@@ -95,7 +95,7 @@ func test_each_copy_of_a_part_has_its_own_exports() -> void:
 	for second in 2:
 		await _press("one second")
 	await _press("next timer")
-	check_equal(_trial.position_label.text, "2.90 s: Fight › Calm › Charge › Strike")
+	check_equal(_trial.position_label.text, "2.90 s · Fight › Calm › Charge › Strike")
 	await close()
 	check(not _trial.visible)
 

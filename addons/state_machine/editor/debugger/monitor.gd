@@ -144,7 +144,7 @@ func _build_details() -> Control:
 	for page: Control in [timeline, values, timers]:
 		pages.add_child(page)
 	var column := VBoxContainer.new()
-	column.custom_minimum_size = Vector2(290.0, 220.0) * EditorInterface.get_editor_scale()
+	column.custom_minimum_size = Vector2(290.0, 270.0) * EditorInterface.get_editor_scale()
 	column.size_flags_horizontal = SIZE_EXPAND_FILL
 	column.size_flags_stretch_ratio = 0.5
 	column.add_child(pages)
@@ -227,8 +227,8 @@ func _position_text(shown: Dictionary, chart: Dictionary) -> String:
 	var paths := leaves.map(func(state: int) -> String: return chart.states[state].path.substr(1).replace("/", " › "))
 	var place := ", ".join(paths) if paths or not shown.has("active") else "Stopped"
 	if _past:
-		return "At %.2f s: %s" % [_past.time, place if _past.has("active") else "not recorded"]
-	return "%s: %s" % [remark, place] if remark and place else remark + place
+		return "At %.2f s · %s" % [_past.time, place if _past.has("active") else "not recorded"]
+	return "%s · %s" % [remark, place] if remark and place else remark + place
 
 
 func _pick_event(index: int) -> void:

@@ -16,7 +16,7 @@ static func of(step: Dictionary, chart: Dictionary) -> String:
 static func _outcome(step: Dictionary) -> String:
 	var data: String = " with %s" % step.data if step.has("data") else ""
 	var event: String = '"%s"%s' % [step.event, data]
-	var move: String = "%s → %s" % [step.from, step.to] if step.from and step.to else str(step.from) + str(step.to)
+	var move := _move(step.from, step.to)
 	var wordings := {
 		"unhandled": "%s ignored. %s" % [event, step.get("reason", "")],
 		"handled": "%s handled by %s" % [event, step.from],
@@ -28,6 +28,14 @@ static func _outcome(step: Dictionary) -> String:
 		"change": move + data,
 	}
 	return wordings.get(step.kind, ("%s: %s%s" % [str(step.kind).capitalize(), move, data]).trim_suffix(": "))
+
+
+## States that share their names with others come as paths, of which only the parts that differ are worth reading.
+static func _move(from: String, to: String) -> String:
+	while "/" in from and "/" in to and from.get_slice("/", 0) == to.get_slice("/", 0):
+		from = from.substr(from.find("/") + 1)
+		to = to.substr(to.find("/") + 1)
+	return "%s → %s" % [from, to] if from and to else from + to
 
 
 static func _conditions(transition: Dictionary, step: Dictionary, chart: Dictionary) -> String:

@@ -245,8 +245,8 @@ func _curve(arrow: Picture.Arrow) -> PackedVector2Array:
 	var bend := (start + target.get_center()) / 2.0 + Vector2(0.0, 0.3 * start.distance_to(target.get_center()))
 	var tip := bend.clamp(target.position, target.end)
 	var points: PackedVector2Array = []
-	for step: int in 13:
-		points.append(start.lerp(bend, step / 12.0).lerp(bend.lerp(tip, step / 12.0), step / 12.0))
+	for step: int in 25:
+		points.append(start.lerp(bend, step / 24.0).lerp(bend.lerp(tip, step / 24.0), step / 24.0))
 	return points
 
 

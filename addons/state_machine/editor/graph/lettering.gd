@@ -103,7 +103,7 @@ func _add_name(box: Picture.Box, may_move: bool) -> bool:
 	var signs := glyph * (int(is_parent) + int(has_kind) + int(has_problem))
 	var text := box.title
 	if box.depth > 0 and not _is_whole:
-		text = shorten(text, font, pixels, outline.size.x - signs - 4.0)
+		text = shorten(text, font, pixels, outline.size.x - signs + 4.0)
 		if text.is_empty() or outline.size.y < pixels:
 			return false
 	var rect := Rect2(Vector2.ZERO, Vector2(_width(text, font, pixels) + signs, pixels + 2.0))

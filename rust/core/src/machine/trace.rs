@@ -221,8 +221,8 @@ impl<D> Machine<D> {
     #[must_use]
     pub(super) fn add_to_trace(&self, cause: Cause, from: StateId, to: StateId) -> bool {
         let event = self.event.borrow();
-        let mark = Mark { time: self.now(), from, to, cause, has_event: event.is_some() };
-        self.trace.borrow_mut().push(mark, event.as_ref())
+        let mark = Mark { time: self.now(), from, to, cause, has_event: self.has_event.get() };
+        self.trace.borrow_mut().push(mark, mark.has_event.then_some(&event))
     }
 
     #[cold]
