@@ -79,8 +79,7 @@ static func duplicate_nodes(nodes: Array[Node]) -> Array[Node]:
 	for node: Node in nodes:
 		if nodes.any(func(other: Node) -> bool: return other.is_ancestor_of(node)):
 			continue
-		# With every flag, the editor's own included, an instanced scene in the copy still knows what is its own.
-		var copy := node.duplicate(~0)
+		var copy := node.duplicate(_editor_duplicate_flags())
 		copy.set_meta(Nodes.PIN, null)
 		tops.append(copy)
 		history.add_do_method(node, &"add_sibling", copy, true)
@@ -158,6 +157,17 @@ static func move(action: String, top: Node, pins: Dictionary) -> void:
 	var history := _begin(action, top)
 	_pin(history, pins)
 	history.commit_action()
+
+
+## Every flag but the one for state that is never saved. The editor's own, which has no name and has changed its value,
+## lets an instanced scene in the copy tell what is its own from what was changed.
+static func _editor_duplicate_flags() -> int:
+	var unwanted := &"DUPLICATE_INTERNAL_STATE"
+	return ~(
+		ClassDB.class_get_integer_constant(&"Node", unwanted)
+		if ClassDB.class_has_integer_constant(&"Node", unwanted)
+		else 0
+	)
 
 
 static func _begin(action: String, context: Node) -> EditorUndoRedoManager:

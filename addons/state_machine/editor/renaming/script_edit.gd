@@ -67,7 +67,8 @@ func _save(text: String, is_open: bool) -> void:
 	var script := ResourceLoader.get_cached_ref(_path) as Script
 	var error := OK
 	if script:
-		script.source_code = text
+		# Setting the property would have the editor save it again with the scene.
+		script.set_source_code(text)
 	if "::" in _path:
 		return
 	if is_open:
