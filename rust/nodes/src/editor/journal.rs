@@ -106,7 +106,8 @@ pub(super) fn ignored_by_chart(chart: &Chart, event: &str) -> String {
 
 fn value_rows(subject: &impl Subject) -> Array<VarDictionary> {
     let mut values = subject.values();
-    values.sort_by(|(a, _), (b, _)| a.cmp(b));
+    // A state's own values, which start with its name, would bury those that the whole chart reads.
+    values.sort_by_cached_key(|(key, _)| (key.starts_with(char::is_uppercase), key.clone()));
     let rows = values.iter().take(MOST_ROWS).map(|(key, value)| {
         let (text, is_editable) = text_of(value);
         vdict! {
