@@ -142,7 +142,7 @@ func _list_machines(machines: Array[Node], shown: Node) -> void:
 	_machines.visible = machines.size() > 1
 	for machine: Node in machines:
 		_machines.add_icon_item(
-			Style.icon(machine.get_class()), str(machine.name if machine == root else root.get_path_to(machine))
+			Style.icon(machine.get_class()), str(machine.name) if machine == root else str(root.get_path_to(machine))
 		)
 		_machines.set_item_metadata(-1, machine.get_instance_id())
 	_machines.select(machines.find(shown))

@@ -13,7 +13,8 @@ var _edited: Dictionary = {}
 
 
 func _init() -> void:
-	super("Blackboard", 170.0)
+	super("Blackboard", 130.0)
+	set_column_expand(0, true)
 	cell_selected.connect(func() -> void: _edited = get_selected().get_metadata(0))
 	item_edited.connect(func() -> void: submit(_edited, get_edited().get_text(1)))
 

@@ -182,7 +182,9 @@ func _entries_for_one(part: Picture.Part, at: Vector2) -> Array[Array]:
 	elif box and node and Nodes.is_editable(node):
 		entries.append(["Attach Script...", &"ScriptCreate", _attach_script.bind(node)])
 	if Nodes.takes_children(node) and (box or node == _scope_node()):
-		var place: Variant = null if box and box.is_folded() else to_picture(at)
+		var place: Variant = to_picture(at)
+		if box and box.is_folded():
+			place = null
 		entries.append(["Add Child State" if box else "Add State", &"Add", _add_state.bind(box, place)])
 		var text := "Add Transition" if box else "Add Transition from Any State"
 		entries.append([text, &"StateTransition", _add_transition.bind(node)])

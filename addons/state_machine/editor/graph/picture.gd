@@ -282,6 +282,8 @@ func _arrange() -> void:
 	for box: Box in boxes:
 		# A name does not shrink as far as its box does, so a long one needs more room.
 		var width := maxf(maxf(title_width(box), box.text.size.x) + 2 * MARGIN, 1.25 * title_width(box) + 8.0)
+		if box.is_folded():
+			width = maxf(width, 1.25 * box.text.size.x + 2 * MARGIN)
 		var size := Vector2(maxf(width, 80), TITLE_HEIGHT + box.text.size.y).ceil()
 		var shape := {"size": Vector2i(20, 20) if box.role == Role.START else Vector2i(size), "initial": box.is_initial}
 		shapes.append(shape.merged({"parent": box.parent.index if box.parent else -1, "pin": box.entry.get("pin")}))

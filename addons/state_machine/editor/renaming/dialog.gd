@@ -26,6 +26,8 @@ func _init(heading: String, uses: Uses) -> void:
 		list.set_column_title(index, ["Where", "Now", "Becomes"][index])
 		list.set_column_title_alignment(index, HORIZONTAL_ALIGNMENT_LEFT)
 		list.set_column_clip_content(index, true)
+	for index: int in [1, 2]:
+		list.set_column_expand_ratio(index, 2)
 	list.item_edited.connect(_on_ticked)
 	list.create_item()
 	var groups: Dictionary[String, TreeItem] = {}
@@ -45,6 +47,7 @@ func _add_row(row: TreeItem, use: Uses.Use) -> void:
 	row.set_metadata(0, use)
 	for index: int in 3:
 		row.set_text(index, [use.place, use.before, use.after][index].strip_edges())
+		row.set_autowrap_mode(index, TextServer.AUTOWRAP_WORD_SMART)
 
 
 func _on_ticked() -> void:

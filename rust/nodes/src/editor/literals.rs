@@ -44,6 +44,8 @@ struct Open<'a> {
     method: &'a str,
     commas: usize,
     is_on_self: bool,
+    /// What its items are, as in `current_state in ["Idle", "Run"]`.
+    items: Role,
 }
 
 pub(super) fn literals(code: &str) -> Vec<Literal> {
@@ -90,9 +92,14 @@ pub(super) fn literals(code: &str) -> Vec<Literal> {
                     _ => "",
                 };
                 let is_on_self = back(2) != Some(&Mark('.')) && !method.starts_with("send_event_to");
-                open.push(Open { method, commas: 0, is_on_self });
+                open.push(Open { method, commas: 0, is_on_self, items: Role::Unknown });
             }
-            Mark('[' | '{') => open.push(Open { method: "", commas: 0, is_on_self: false }),
+            Mark('[' | '{') => {
+                let mut before = tokens[..at].iter().rev().skip(1).filter(|it| it.token != Word("not"));
+                let subject = before.next().filter(|_| back(1) == Some(&Word("in")));
+                let items = subject.map_or(Role::Unknown, role_of_value);
+                open.push(Open { method: "", commas: 0, is_on_self: false, items });
+            }
             Mark(')' | ']' | '}') => drop(open.pop()),
             Mark(',') => match (open.last_mut(), back(1)) {
                 // As in `call_deferred("change_state", "Idle")`.
@@ -106,6 +113,7 @@ pub(super) fn literals(code: &str) -> Vec<Literal> {
                 let role = match (back(2), back(1), open.last()) {
                     (_, Some(Mark('$' | '^')), _) => Role::NodePath,
                     (Some(Mark('=' | '!')), Some(Mark('=')), _) if at >= 3 => role_of_value(&tokens[at - 3]),
+                    (_, _, Some(list)) if list.items != Role::Unknown => list.items,
                     (_, Some(Mark('(' | ',') | Word("else")), Some(call)) => role_of_argument(call.method, call.commas),
                     (_, before, None) if starts_line || before == Some(&Mark(',')) => {
                         matches.last().map_or(Role::Unknown, |&(_, role)| role)
@@ -156,6 +164,7 @@ mod tests {
             ("change_state(\"A\" if tag == \"x\" else &'B', \"data\")", "A:State x:Unknown B:State data:Unknown"),
             ("send_event_after(max(1, 2),\n\t\"ring\", [\"a\", \"b\"])", "ring:Event a:Unknown b:Unknown"),
             ("m.add_transition(\"A\", \"B\", \"go\")", "A:State B:State go:Event"),
+            ("current_state not in ['A', 'B'] or tag in ['C']", "A:State B:State C:Unknown"),
             ("done.connect(change_state.bind(\"A\"))", "A:State"),
             ("m.call_deferred(\"send_event\", \"go\")", "send_event:Unknown go:Event"),
             ("In('A') && event_name != 'go' # change_state(\"No\")", "A:State go:Event"),

@@ -29,10 +29,10 @@ const MOST_TICKS: f64 = 600.0;
 
 /// The panel has one trial at a time.
 #[derive(Default)]
-struct Current(RefCell<Option<Rc<Trial>>>);
+struct TrialSlot(RefCell<Option<Rc<Trial>>>);
 
-impl Table for Current {}
-main_thread_table!(Current);
+impl Table for TrialSlot {}
+main_thread_table!(TrialSlot);
 
 struct Trial {
     compiled: Rc<Compiled>,
@@ -73,7 +73,7 @@ pub(super) fn start(holder: &Gd<Node>, chosen: &VarDictionary) -> VarDictionary 
         steps: RefCell::default(),
         failed: RefCell::default(),
     });
-    Current::current().inspect(|current| drop(current.0.replace(Some(Rc::clone(&trial)))));
+    TrialSlot::current().inspect(|current| drop(current.0.replace(Some(Rc::clone(&trial)))));
     trial.core.set_trace_listener(Some((on_step, 0)));
     trial.core.start(&mut &*trial);
     trial.answer()
@@ -95,14 +95,14 @@ pub(super) fn command(name: &str, arguments: &VarArray) -> VarDictionary {
         }
         "advance" => trial.advance(argument(0).try_to_relaxed().ok().and_then(Time::from_seconds).unwrap_or_default()),
         "skip" if core.next_due() != Time::NEVER => trial.advance(core.next_due() - core.now()),
-        "end" => drop(Current::current().map(|current| current.0.take())),
+        "end" => drop(TrialSlot::current().map(|current| current.0.take())),
         _ => {}
     }
     trial.answer()
 }
 
 fn current() -> Option<Rc<Trial>> {
-    Current::current()?.0.borrow().clone()
+    TrialSlot::current()?.0.borrow().clone()
 }
 
 fn on_step(_: u64, entry: &TraceEntry, detail: &TraceDetail) {
