@@ -31,6 +31,12 @@ const HITTER := """func _ready():
 	await get_tree().process_frame
 	$Machine.send_event("hit", 3)
 """
+const BOMBER := """func _ready():
+	await get_tree().process_frame
+	$Machine.send_event_after(0.1, "boom")
+	await $Machine/Lit.exited
+	$Machine/Gone/ToLit.delay = 900.0
+"""
 
 var _tab: Control
 var _monitor: Control
@@ -147,3 +153,18 @@ func test_steps_have_causes_stop_at_breakpoints_and_are_rewound_after_the_game()
 		check_equal([_lit(), rows(_monitor.values)], [[past[1]], [["stamina", past[2]]]])
 	_monitor.now_button.pressed.emit()
 	check_equal([_monitor.position_label.text, rows(_monitor.values)], ["Game ended · Idle", [["stamina", "9"]]])
+
+
+func test_a_timers_event_names_its_line_and_a_changed_delay_is_drawn() -> void:
+	allow_seconds(120)
+	await close()
+	var agent := script(BOMBER, "Node2D")
+	var parts := {"..": {"script": agent}, "Lit": {}, "Lit/ToGone": {"target": "Gone", "event": "boom"}, "Gone": {}}
+	await _play(build(parts.merged({"Gone/ToLit": {"target": "Lit", "delay": 600.0}})))
+	await until(func(): return "Gone -> Lit: after 900 s" in arrows(_monitor.view), "the new delay is drawn")
+	EditorInterface.stop_playing_scene()
+	await process_frames(3)
+	var cause := 'Lit → Gone on "boom"\nsent by a timer'
+	if Engine.has_method("capture_script_backtraces"):
+		cause += " from %s:4, in _ready" % agent.resource_path.get_file()
+	check_equal(rows(_monitor.timeline)[0][1], cause)
