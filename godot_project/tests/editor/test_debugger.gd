@@ -104,7 +104,9 @@ func _drive() -> void:
 
 func _stops(remark: String) -> bool:
 	var has_stopped := await until(func(): return _monitor.remark == remark, remark)
-	await process_frames(5)
+	# Two answers later, the editor has asked all that it will about this stop's stack.
+	await _search("no such machine", 0)
+	await _search("", 1)
 	return has_stopped
 
 

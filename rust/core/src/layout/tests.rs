@@ -145,7 +145,7 @@ fn a_long_chain_is_wrapped_to_fit_a_panel() {
     let arrows: Vec<_> = (1..60).map(|to| Arrow { from: to - 1, to, label: Some([60, 18]) }).collect();
     let layout = arrange(&[STATE; 60], &arrows);
     let size = Rect::enclosing(layout.boxes.iter().map(|placed| placed.rect)).size;
-    assert!(size[0] < 2_000 && size[1] < 1_000, "{size:?}");
+    assert!(size[0] < 2_400 && size[1] < 800, "{size:?}");
     check_boxes_and_labels(&[STATE; 60], &arrows, &layout);
     check_arrows(&[STATE; 60], &arrows, &layout);
 }
