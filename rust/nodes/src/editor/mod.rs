@@ -3,6 +3,7 @@
 pub(crate) mod debugger;
 mod describe;
 mod export;
+mod field_docs;
 mod graph;
 pub(crate) mod help;
 mod inspector;
@@ -20,6 +21,7 @@ mod trial;
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
+pub(crate) use field_docs::fields_heading;
 use godot::classes::EditorInterface;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;

@@ -3,5 +3,7 @@
 mod bench;
 mod bench_enemy;
 mod bench_probe;
+mod knight;
+mod knight_states;
 mod robot;
 mod robot_states;

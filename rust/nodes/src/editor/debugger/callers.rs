@@ -28,7 +28,8 @@ pub(super) struct Callers {
 impl Callers {
     pub(super) fn note(&self, host: &MachineHost, from: StateId, ask: Ask) {
         let rust = host.compiled().states[from.index()].rust.first();
-        let mut caller = rust.map(|rust| vdict! { "rust" => rust.name() }).or_else(script_caller).unwrap_or_default();
+        let mut caller =
+            rust.map(|kind| vdict! { "rust" => kind.rust.short_name() }).or_else(script_caller).unwrap_or_default();
         if let Ask::Timer(event) = ask {
             caller.set("timer", true);
             return self.hold(event, caller);
