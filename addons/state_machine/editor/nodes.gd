@@ -9,13 +9,6 @@ static func is_part(object: Object) -> bool:
 	return object is StateMachine or object is State or object is StateTransition
 
 
-## The machine that a node is part of, or null.
-static func machine_of(node: Node) -> StateMachine:
-	while node is State or node is StateTransition:
-		node = node.get_parent()
-	return node as StateMachine
-
-
 ## The machine that a node is part of, or else the State at the root of its scene, or null.
 static func top_of(node: Node) -> Node:
 	var root := EditorInterface.get_edited_scene_root()

@@ -14,7 +14,7 @@ use crate::chart::{Builtin, Formula};
 use crate::editor::survey::Survey;
 use crate::editor::tokens::Token::{Mark, Text, Word};
 use crate::editor::tokens::{Placed, tokenize};
-use crate::expression::{Program, global};
+use crate::expression::{Program, Variables, global};
 use crate::machine::{agent_of, settings_of};
 
 /// What the name of a replaced call begins with. Its index follows.
@@ -42,7 +42,12 @@ impl Inputs {
     pub(super) fn of(survey: &Survey) -> (Self, BTreeMap<String, Variant>) {
         let initial = settings_of(survey.machine.instance_id()).initial_values();
         let pairs = initial.iter().flat_map(plain::pairs).map(|(key, value)| (key.to_string(), harmless(&value)));
-        let mut finder = Finder { survey, agent: agent_of(survey.machine.instance_id()), values: pairs.collect() };
+        let mut finder = Finder {
+            survey,
+            variables: Variables::of(survey.chart()),
+            agent: agent_of(survey.machine.instance_id()),
+            values: pairs.collect(),
+        };
         let expressions = survey.chart().expressions().iter().zip(&survey.scan.compiled.formulas);
         let rewritten = expressions.map(|(expression, formula)| finder.rewrite(expression, formula.as_ref()?));
         (Self(rewritten.collect()), finder.values)
@@ -56,6 +61,7 @@ impl Inputs {
 struct Finder<'a> {
     survey: &'a Survey,
     agent: Option<Gd<Node>>,
+    variables: Variables,
     values: BTreeMap<String, Variant>,
 }
 
@@ -78,21 +84,22 @@ impl Finder<'_> {
                 at += 1;
             }
         }
-        let program = Program::compile(&(text + &source[copied..]), self.survey.chart().dialect()).ok()?;
-        let input = |name: &StringName| {
+        let program =
+            Program::compile(&(text + &source[copied..]), self.survey.chart().dialect(), &self.variables).ok()?;
+        let input = |(slot, name): (usize, &StringName)| {
             let text = name.to_string();
             if let Some(key) = text.strip_prefix(STAND_IN).and_then(|index| replaced.get(index.parse::<usize>().ok()?))
             {
                 return Input::Value(key.clone());
             }
-            let (input, first) = self.resolve(expression, formula, name);
+            let (input, first) = self.resolve(expression, formula, name, program.is_event_part(slot));
             if let (Input::Value(key), Some(first)) = (&input, first) {
                 let at = tokens.iter().position(|it| it.token == Word(&text)).filter(|_| first.is_nil());
                 self.values.entry(key.clone()).or_insert(at.map_or(first, |at| guess(expression, &tokens, at..at + 1)));
             }
             input
         };
-        let inputs = program.names().iter().map(input).collect();
+        let inputs = program.names().iter().enumerate().map(input).collect();
         let state = |name| Some(formula.states[original.states().iter().position(|known| known == name)?]);
         let states = program.states().iter().map(state).collect::<Option<_>>()?;
         Some(Rewritten { program, inputs, states })
@@ -108,20 +115,29 @@ impl Finder<'_> {
                 formula.program.calls().contains(&name) || matches!(word, "instance_from_id" | "str_to_var")
             }
             Some(_) if formula.program.names().contains(&name) => {
-                self.resolve(expression, formula, &name).1.is_some_and(|first| first.is_nil())
+                self.resolve(expression, formula, &name, false).1.is_some_and(|first| first.is_nil())
             }
             _ => false,
         }
     }
 
     /// What a name stands for, in the order that a game looks. With it comes the first value, if the trial must give one.
-    fn resolve(&self, expression: &Expression, formula: &Formula, name: &StringName) -> (Input, Option<Variant>) {
+    fn resolve(
+        &self,
+        expression: &Expression,
+        formula: &Formula,
+        name: &StringName,
+        is_event_part: bool,
+    ) -> (Input, Option<Variant>) {
         let (chart, key) = (self.survey.chart(), name.to_string());
-        let slot = formula.program.names().iter().position(|known| known == name);
+        let is_it = |&slot: &usize| {
+            formula.program.names()[slot] == *name && formula.program.is_event_part(slot) == is_event_part
+        };
+        let slot = (0..formula.builtins.len()).find(is_it);
         if let Some(builtin) = slot.and_then(|slot| formula.builtins[slot]) {
             return (Input::Builtin(builtin), None);
         }
-        if chart.data().iter().any(|(declared, _)| *declared == key) {
+        if self.variables.has(&key) {
             return (Input::Value(key), None);
         }
         if let Some(value) = self.values.get(&key).cloned().or_else(|| member(self.agent.as_ref()?, &key)) {
