@@ -6,6 +6,8 @@ enum Ink { PLAIN, DIM, GUARD, DELAY, WARNING, ERROR }
 
 const TITLE_SIZE: int = 14
 const TEXT_SIZE: int = 12
+## No text is drawn smaller than this, at any zoom.
+const SMALLEST_SIZE: int = 11
 const LINE_HEIGHT: int = 17
 const _ICONS: Dictionary = {
 	&"StateMachine": "state_machine.svg", &"State": "state.svg", &"StateTransition": "state_transition.svg"
@@ -41,6 +43,11 @@ func _init() -> void:
 		color(&"warning_color").darkened(0.0 if is_dark else 0.25),
 		color(&"error_color"),
 	]
+
+
+## Screen pixels for each of the picture's at a zoom of 1. In a shrunken editor, the graph's text would be too small.
+static func unit() -> float:
+	return maxf(EditorInterface.get_editor_scale(), 1.0)
 
 
 static func color(color_name: StringName) -> Color:

@@ -88,5 +88,5 @@ pub(super) fn even(length: i32) -> i32 {
 
 /// How large a picture of this size looks in a wide panel: the lower, the less it must be shrunk.
 pub(super) fn bulk(size: Point) -> i32 {
-    size[0].max(2 * size[1])
+    size[0].max(3 * size[1])
 }

@@ -68,7 +68,7 @@ fn shelve(pieces: &[Piece]) -> Vec<Point> {
         (bulk(size), corners)
     };
     let area: f64 = pieces.iter().map(|piece| f64::from(piece.size[0] + GAP) * f64::from(piece.size[1] + GAP)).sum();
-    let widths = [2.5, 2.0, 1.7, 1.4, 1.0].map(|factor| ((area.sqrt() * factor) as i32).max(COMFORTABLE / 2));
+    let widths = [3.2, 2.5, 2.0, 1.7, 1.4].map(|factor| ((area.sqrt() * factor) as i32).max(COMFORTABLE / 2));
     widths.into_iter().map(pack).min_by_key(|(bulk, _)| *bulk).map(|(_, corners)| corners).unwrap_or_default()
 }
 
@@ -229,7 +229,7 @@ impl<'a> Graph<'a> {
             return straight;
         }
         let area = f64::from(straight.size[0]) * f64::from(straight.size[1] + GAP + STUB);
-        let wrapped = Piece::wrapped(&columns, 0, ((2.0 * area).sqrt() as i32).max(COMFORTABLE * 3 / 4));
+        let wrapped = Piece::wrapped(&columns, 0, ((3.0 * area).sqrt() as i32).max(COMFORTABLE * 3 / 4));
         let downward = Piece::wrapped(&self.columns(layers, 1), 1, i32::MAX);
         let mut best = (bulk(straight.size) * 10, straight);
         for (handicap, piece) in [(12, downward), (13, wrapped)] {

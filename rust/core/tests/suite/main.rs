@@ -11,6 +11,7 @@ mod every_callback;
 mod files;
 mod handlers;
 mod limits;
+mod listener;
 mod mid_step;
 mod outcomes;
 mod pauses;

@@ -40,6 +40,8 @@ pub(crate) struct Runtime {
     /// Its physics group has yet to take the latest `addresses`.
     pub(super) has_new_addresses: Cell<bool>,
     pub(super) edit: Cell<Edit>,
+    /// Requests may need more than being passed on: the machine is not launched, or a debugger listens to it.
+    pub(super) screens_requests: Cell<bool>,
     /// Borrowed for as long as the machine is visited, and replaced only between visits.
     pub(super) chart: RefCell<RunningChart>,
     pub(super) shared: Rc<Machines>,
@@ -198,6 +200,7 @@ impl Runtime {
             presence: Cell::new(Presence::Outside),
             startup: Cell::new(Startup::Undecided),
             edit: Cell::new(Edit::None),
+            screens_requests: Cell::new(true),
             chart: RefCell::new(RunningChart::new(core, scan)),
             shared,
             node,
