@@ -11,7 +11,7 @@ use state_machine_core::file::Format;
 
 /// The editor loads a library's plugins by itself, so this one works while the addon's plugin is off.
 #[derive(GodotClass)]
-#[class(init, tool, base = EditorPlugin, rename = StateMachineExportPlugin)]
+#[class(init, tool, internal, base = EditorPlugin, rename = StateMachineExportPlugin)]
 struct Plugin {
     base: Base<godot::classes::EditorPlugin>,
     exporter: Option<Gd<Exporter>>,

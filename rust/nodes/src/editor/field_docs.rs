@@ -20,7 +20,7 @@ pub(crate) fn fields_heading(kind: &StateType) -> String {
 }
 
 #[derive(GodotClass)]
-#[class(init, tool, base = EditorPlugin, rename = StateMachineRustPlugin)]
+#[class(init, tool, internal, base = EditorPlugin, rename = StateMachineRustPlugin)]
 struct Plugin {
     base: Base<EditorPlugin>,
     docs: Option<Gd<FieldDocs>>,
