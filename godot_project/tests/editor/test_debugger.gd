@@ -37,6 +37,13 @@ const BOMBER := """func _ready():
 	await $Machine/Lit.exited
 	$Machine/Gone/ToLit.delay = 900.0
 """
+const ROBOTICIST := """func _enter_tree():
+	$Machine.agent = Robot.new()
+	add_child($Machine.agent)
+func _ready():
+	await get_tree().process_frame
+	$Machine.send_event("go", "Parked")
+"""
 
 var _tab: Control
 var _monitor: Control
@@ -170,3 +177,13 @@ func test_a_timers_event_names_its_line_and_a_changed_delay_is_drawn() -> void:
 	if Engine.has_method("capture_script_backtraces"):
 		cause += " from %s:4, in _ready" % agent.resource_path.get_file()
 	check_equal(rows(_monitor.timeline)[0][1], cause)
+
+
+func test_a_rust_states_request_names_its_type() -> void:
+	allow_seconds(120)
+	await close()
+	await _play(build({"..": {"script": script(ROBOTICIST, "Node2D")}, "On": {"rust_type": "Boot"}, "Parked": {}}))
+	await until(func(): return _lit() == ["Parked"], "the step is taken")
+	EditorInterface.stop_playing_scene()
+	await process_frames(3)
+	check_equal(rows(_monitor.timeline)[0][1], "On → Parked\nasked by the Rust state Boot")

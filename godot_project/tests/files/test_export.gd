@@ -76,3 +76,17 @@ func test_nothing_is_written_for_a_bad_chart_format_or_path() -> void:
 
 func _listen() -> void:
 	pass
+
+
+func test_a_chart_from_rust_runs_from_its_file_without_its_code() -> void:
+	var robot := Robot.new()
+	add_child(robot)
+	var original := prepare("", {}, robot)
+	Robot.attach_chart(original)
+	var result := original.export_chart_text("json")
+	check_problem(result.losses, ["Rust states", "rust_type"])
+	var copy := run(write(result.text, "json"))
+	copy.send_event("reach", 2)
+	check_equal(Array(copy.get_active_leaves()), [&"Boot", &"Reaching"])
+	copy.send_event("switch.off")
+	check_equal(copy.current_state, &"Off")
