@@ -23,7 +23,14 @@ func test_the_other_workloads_run():
 	for workload in ["handwritten", "handwritten_wait", "handwritten_realistic", "handwritten_enemy"]:
 		check((await _measure(workload, "frames")).has("ns"), workload)
 	for workload in [
-		"rust_enemy", "boss", "handwritten_boss", "floor_boss", "floor_enemy", "floor_realistic", "floor_rust_enemy"
+		"rust_enemy",
+		"boss",
+		"handwritten_boss",
+		"floor_boss",
+		"floor_rust",
+		"floor_enemy",
+		"floor_realistic",
+		"floor_rust_enemy"
 	]:
 		check((await _measure(workload, "frames")).has("ns"), workload)
 	for workload in ["handwritten", "save_rust", "floor_nested"]:

@@ -64,6 +64,36 @@ impl BenchStates {
     }
 }
 
+/// The least that a crowd of Rust states costs: one call through a box for each, with no machine.
+#[derive(GodotClass)]
+#[class(init)]
+struct BenchBoxes {
+    counters: Vec<Box<dyn FnMut() -> i64>>,
+    last_count: i64,
+}
+
+#[godot_api]
+impl BenchBoxes {
+    #[func]
+    fn add(&mut self) {
+        let mut calls = 0;
+        self.counters.push(Box::new(move || {
+            calls += 1;
+            calls
+        }));
+    }
+
+    #[func]
+    fn tick(&mut self) {
+        self.counters.iter_mut().for_each(|count| self.last_count = count());
+    }
+
+    #[func]
+    fn calls(&self) -> i64 {
+        self.last_count
+    }
+}
+
 /// Machines held on the Rust side, as rollback code would hold them.
 #[derive(GodotClass)]
 #[class(init)]

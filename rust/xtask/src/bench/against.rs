@@ -30,7 +30,7 @@ pub(super) fn library(commit_or_path: &str) -> Result<PathBuf> {
 }
 
 pub(super) fn compare(options: &Options, now: &Game, then: &Game) -> Result<()> {
-    println!("{:28}{:>9}{:>14}{:>14}{:>10}{:>8}", "", "machines", "now", "then", "ratio", "rounds");
+    println!("{:28}{:>9}{:>18}{:>18}{:>10}{:>8}", "", "machines", "now", "then", "ratio", "rounds");
     // A row of time and a row of bytes share their rounds.
     let mut taken: HashMap<_, Vec<[Reading; 2]>> = HashMap::new();
     let mut worse = Vec::new();
@@ -101,7 +101,7 @@ impl Comparison {
     fn columns(&self, unit: Unit) -> String {
         let [now, then] = [self.now, self.then].map(|cost| page::amount(cost, unit));
         let mark = if self.is_worse() { "  worse" } else { "" };
-        format!("{now:>14}{then:>14}{:>10}{:>8}{mark}", page::multiple(self.ratio), self.rounds)
+        format!("{now:>18}{then:>18}{:>10}{:>8}{mark}", page::multiple(self.ratio), self.rounds)
     }
 }
 

@@ -142,7 +142,7 @@ impl Bench<'_> {
 
     fn cell(&mut self, row: &Row, machines: u32) -> Result<Cell> {
         let key = (row.ours, row.baseline, machines);
-        let floor = row.floor.filter(|_| machines == rows::TARGET_MACHINES);
+        let floor = row.floor.filter(|_| row.target(machines).is_some());
         if !self.taken.contains_key(&key) {
             // They take turns, so that a change in the computer's speed touches all.
             let works = [row.ours, row.baseline].into_iter().chain(floor);

@@ -102,7 +102,9 @@ pub(super) const AGAINST_GDSCRIPT: &[Row] = &[
         .with_floor(frames("floor_boss"))
         .since_the_first_release(),
     time("tick, scripted", frames("scripted"), TICK, USUAL, 0.7),
-    time("tick, Rust states", frames("rust"), TICK, CROWD, 0.05).with_target_at(100_000, 0.07),
+    time("tick, Rust states", frames("rust"), TICK, CROWD, 0.05)
+        .with_target_at(100_000, 0.07)
+        .with_floor(frames("floor_rust")),
     time("tick, realistic", frames("realistic"), frames("handwritten_realistic"), USUAL, 1.4)
         .with_floor(frames("floor_realistic")),
     time("wait", frames("wait"), frames("handwritten_wait"), USUAL, 0.05),
