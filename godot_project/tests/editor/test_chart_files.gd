@@ -36,6 +36,14 @@ func _copy(path: String) -> String:
 	return write(path.get_extension(), FileAccess.get_file_as_string(path))
 
 
+func _check_undo_and_redo(before) -> void:
+	var after := save()
+	undo()
+	check_equal(save(), before)
+	redo()
+	check_equal(save(), after)
+
+
 func test_converting_is_one_step_that_can_be_undone_and_done_again() -> void:
 	await open(build({".": {"chart_file": _copy(DOCS + "quiz.json"), "initial_values": {"best": 3}}}))
 	var before := save()
@@ -45,11 +53,7 @@ func test_converting_is_one_step_that_can_be_undone_and_done_again() -> void:
 	check_equal([machine.chart_file, machine.initial_values], ["", {"best": 3, "score": 0}])
 	check_equal([machine.validate(), _dialog("Chart Converted")], [PackedStringArray(), null])
 	check_equal(history().get_history_count(), 1)
-	var after := save()
-	undo()
-	check_equal(save(), before)
-	redo()
-	check_equal(save(), after)
+	_check_undo_and_redo(before)
 	await close()
 
 
@@ -66,11 +70,7 @@ func test_nodes_that_are_there_keep_their_scripts_and_find_their_places() -> voi
 	var message := _message("Chart Converted")
 	for part in ['"v1.0" is now called "v1_0"', '"Inner" is now at "Out/Inner"', "after its script's _enter"]:
 		check(part in message, message)
-	var after := save()
-	undo()
-	check_equal(save(), before)
-	redo()
-	check_equal(save(), after)
+	_check_undo_and_redo(before)
 	await close()
 
 

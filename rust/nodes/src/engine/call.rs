@@ -119,9 +119,16 @@ fn storage_of<T>(object: &Gd<T>) -> Option<sys::GDExtensionClassInstancePtr>
 where
     T: GodotClass + Bounds<Declarer = bounds::DeclUser>,
 {
-    let object = pointer(object.instance_id_unchecked())?;
-    // SAFETY: the object is alive and is a `T`, so its binding for this library is gdext's storage of a `T`, or null.
-    // With no callbacks the engine creates none.
+    // SAFETY: the object has just been found alive.
+    unsafe { storage_at(pointer(object.instance_id_unchecked())?) }
+}
+
+/// gdext's storage of an object of a Rust class. There is none while the object is being made.
+///
+/// # Safety
+/// The object is alive.
+pub(super) unsafe fn storage_at(object: sys::GDExtensionObjectPtr) -> Option<sys::GDExtensionClassInstancePtr> {
+    // SAFETY: the object is alive, and with no callbacks the engine creates no binding.
     let storage =
         unsafe { interface_fn!(object_get_instance_binding)(object, sys::get_library().cast(), std::ptr::null()) };
     (!storage.is_null()).then_some(storage.cast())

@@ -130,18 +130,6 @@ unsafe extern "C" fn varcall<M: Method>(
             return super::scalar::discard(unsafe { result.cast::<Variant>().replace(answer) });
         }
     }
-    // SAFETY: these are the engine's arguments, unchanged.
-    unsafe { convert_and_call::<M>(instance, given, count, result, error) }
-}
-
-#[inline]
-unsafe fn convert_and_call<M: Method>(
-    instance: sys::GDExtensionClassInstancePtr,
-    given: *const sys::GDExtensionConstVariantPtr,
-    count: sys::GDExtensionInt,
-    result: sys::GDExtensionVariantPtr,
-    error: *mut sys::GDExtensionCallError,
-) {
     let context = CallContext::func(M::CLASS, M::NAME);
     let context = &context;
     let call = AssertUnwindSafe(move || {

@@ -6,7 +6,9 @@ use std::ptr::NonNull;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 use godot::private::{Storage, as_storage};
-use godot::sys::{self, interface_fn};
+use godot::sys::interface_fn;
+
+use super::call::storage_at;
 
 /// One call of [`lend`] that is under way.
 struct Loan<'a> {
@@ -33,10 +35,7 @@ pub(crate) fn lend<T: WithBaseField, R>(object: &mut T, calls: impl FnOnce() -> 
     let (id, base) = (id_of(object), object.base_field().obj_sys());
     // SAFETY: a bound object is alive. Its binding for this library is gdext's storage of a `T`, which outlives the
     // bind that `object` comes from, or is null while the object is being made.
-    let storage = unsafe {
-        let storage = interface_fn!(object_get_instance_binding)(base, sys::get_library().cast(), std::ptr::null());
-        (!storage.is_null()).then(|| as_storage::<T>(storage.cast()))
-    };
+    let storage = unsafe { storage_at(base).map(|storage| as_storage::<T>(storage)) };
     let Some(storage) = storage else { return calls() };
     let object = std::ptr::from_mut(object);
     // SAFETY: the caller's borrow lasts for this function, and there is only ever one guard made from it.

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use godot::classes::{ClassDb, Engine, ProjectSettings, SceneTree, Script};
+use godot::classes::{ClassDb, Engine, ProjectSettings, Script};
 use godot::global;
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
@@ -11,6 +11,7 @@ use godot::register::info;
 use crate::engine::main_thread::Table;
 use crate::engine::name::NameMap;
 use crate::engine::variant;
+use crate::schedule::scene_tree;
 
 #[derive(Clone)]
 enum Global {
@@ -35,10 +36,7 @@ pub(crate) fn is_global(name: &StringName) -> bool {
 pub(crate) fn global(name: &StringName) -> Option<Variant> {
     match find(name)? {
         Global::Value(value) => Some(value),
-        Global::Autoload(path) => {
-            let tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
-            Some(tree.get_root()?.get_node_or_null(&path)?.to_variant())
-        }
+        Global::Autoload(path) => Some(scene_tree()?.get_root()?.get_node_or_null(&path)?.to_variant()),
     }
 }
 

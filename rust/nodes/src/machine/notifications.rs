@@ -59,9 +59,7 @@ pub(crate) fn transition_notified(node: NodeId, what: N) {
 
 /// Tells the machine that has read a state or a transition that it has changed.
 pub(super) fn part_changed(part: NodeId, pause: Pause) {
-    let Some((machines, parent)) = Machines::current().zip(part.parent()) else { return };
-    let runtime = machines.get(parent.id()).or_else(|| machines.membership(parent.id()).map(|(runtime, _)| runtime));
-    runtime.inspect(|runtime| runtime.note_edit(Edit::Outdated, pause));
+    Machines::above(part).inspect(|(runtime, _)| runtime.note_edit(Edit::Outdated, pause));
 }
 
 fn check_parent(part: NodeId, what: &str) {

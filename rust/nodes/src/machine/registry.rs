@@ -14,6 +14,7 @@ use crate::behavior::ScriptHooks;
 use crate::engine::call::Emitter;
 use crate::engine::main_thread::{self, FreedElsewhere, Table};
 use crate::engine::name::EventNames;
+use crate::engine::tree::NodeId;
 use crate::schedule::{CallQueue, Pass, TickGroups};
 
 static FREED_ELSEWHERE: FreedElsewhere = FreedElsewhere::new();
@@ -121,6 +122,12 @@ impl Machines {
             return Some((runtime.upgrade()?, Some(*state)));
         }
         self.members.borrow().get(&node).and_then(|member| Some((member.runtime.upgrade()?, member.state)))
+    }
+
+    /// The machine that has read a state or a transition, and the state that its parent stands for there.
+    pub(super) fn above(part: NodeId) -> Option<(Rc<Runtime>, Option<StateId>)> {
+        let (machines, parent) = (Self::current()?, part.parent()?.id());
+        machines.get(parent).map(|runtime| (runtime, Some(StateId::ROOT))).or_else(|| machines.membership(parent))
     }
 
     #[inline]

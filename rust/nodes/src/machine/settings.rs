@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
-use state_machine_core::{Amount, Pause, StateId};
+use state_machine_core::{Amount, Pause};
 
 use super::agent::default_agent;
 use super::edits::Edit;
@@ -104,9 +104,7 @@ pub(crate) type AmountField = fn(&mut TransitionSettings) -> &mut f64;
 pub(crate) fn set_amount(transition: InstanceId, amount: Amount, value: f64, field: AmountField) {
     let Some(node) = change_part(transition, |settings| *field(settings) = value) else { return };
     let tell_machine = || {
-        let (machines, parent) = (Machines::current()?, node.parent()?.id());
-        let of_machine = machines.get(parent).map(|runtime| (runtime, Some(StateId::ROOT)));
-        let (runtime, source) = of_machine.or_else(|| machines.membership(parent))?;
+        let (runtime, source) = Machines::above(node)?;
         runtime.with_host(|host| {
             let is_it = |&id: &_| host.scan().transition_node(id).is_some_and(|part| part.node == node);
             Some(host.core().set_amount(host.core().chart().transitions_of(source?).find(is_it)?, amount, value))
