@@ -10,6 +10,7 @@
 //! | Give events and values types | [`StateEvent`](trait@StateEvent) and [`BlackboardKey`] |
 //! | Let designers set a state's fields | [`Tunable`](trait@Tunable) |
 //! | Test with no engine | [`TestMachine`] and [`Blueprint::validate`] |
+//! | Load in an engine that has parts left out | [`entry_point!`] |
 //!
 //! The crate needs exactly `godot` 0.5.5, because it calls into that crate's hidden API, which any release may change.
 //!
@@ -55,6 +56,8 @@ pub use behavior::{
 pub use board::StateBlackboard;
 #[doc(hidden)]
 pub use engine::addon as __addon;
+#[doc(hidden)]
+pub use engine::entry as __entry;
 pub use engine::signals::{MachineSignals, StateSignals, TransitionSignals};
 pub use engine::{State, StateMachine, StateTransition};
 pub use godot_state_machine_macros::{StateEvent, Tunable};

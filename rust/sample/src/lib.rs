@@ -2,7 +2,7 @@
 
 #![expect(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
 
-use godot::init::{ExtensionLibrary, gdextension};
+use godot::init::ExtensionLibrary;
 
 pub mod crowd;
 pub mod player;
@@ -10,7 +10,7 @@ pub mod player;
 mod testing;
 
 struct Sample;
+godot_state_machine::entry_point!(Sample);
 
 // SAFETY: the library keeps gdext's defaults, and the classes leave other threads to Godot's own rules.
-#[gdextension]
 unsafe impl ExtensionLibrary for Sample {}

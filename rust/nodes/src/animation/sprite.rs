@@ -4,12 +4,16 @@ use godot::classes::SpriteFrames;
 use godot::prelude::*;
 
 use super::{Animator, Playhead};
+use crate::engine::cast;
 
 pub(super) struct Sprite(Gd<Node>);
 
 impl Sprite {
     pub(super) fn of(node: Gd<Node>) -> Option<Self> {
-        (node.is_class("AnimatedSprite2D") || node.is_class("AnimatedSprite3D")).then_some(Self(node))
+        ["AnimatedSprite2D", "AnimatedSprite3D"]
+            .into_iter()
+            .any(|class| cast::is_named(&node, class))
+            .then_some(Self(node))
     }
 
     fn frames(&self) -> Option<Gd<SpriteFrames>> {

@@ -7,6 +7,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::{Animator, Playhead};
+use crate::engine::cast;
 
 type Playback = Gd<AnimationNodeStateMachinePlayback>;
 
@@ -22,7 +23,7 @@ fn children(node: &Gd<AnimationNode>) -> Vec<(String, Gd<AnimationNode>)> {
 
 fn add_names(node: &Gd<AnimationNode>, prefix: &str, names: &mut Vec<String>) {
     for (name, child) in children(node) {
-        names.extend(node.is_class("AnimationNodeStateMachine").then(|| format!("{prefix}{name}")));
+        names.extend(cast::is_named(node, "AnimationNodeStateMachine").then(|| format!("{prefix}{name}")));
         add_names(&child, &format!("{prefix}{name}/"), names);
     }
 }

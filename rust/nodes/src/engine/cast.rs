@@ -63,3 +63,8 @@ unsafe fn class_name(object: sys::GDExtensionObjectPtr) -> StringName {
 pub(crate) fn is<T: Inherits<Node>>(object: &Gd<Node>) -> bool {
     pointer_if::<T>(object.instance_id_unchecked()).is_some()
 }
+
+/// Whether an object is of the class with this name, which the engine may have been built without.
+pub(crate) fn is_named<T: Inherits<Object>>(object: &Gd<T>, class: &str) -> bool {
+    object.clone().upcast::<Object>().call("is_class", vslice![class]).booleanize()
+}

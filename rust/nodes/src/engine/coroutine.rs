@@ -5,13 +5,15 @@
 
 use godot::prelude::*;
 
+use super::cast;
+
 const COMPLETED: &str = "completed";
 
 /// Each function that waits for a signal of `object`, with the connection that would resume it.
 fn waiting_for(object: &Gd<Object>, signal: &str) -> Vec<(Gd<RefCounted>, Callable)> {
     let function = |connection: VarDictionary| {
         let callable: Callable = connection.get("callable")?.try_to().ok()?;
-        let state = callable.object().filter(|state| state.is_class("GDScriptFunctionState"))?;
+        let state = callable.object().filter(|state| cast::is_named(state, "GDScriptFunctionState"))?;
         Some((state.try_cast().ok()?, callable))
     };
     object.get_signal_connection_list(signal).iter_shared().filter_map(function).collect()

@@ -15,6 +15,8 @@ pub(crate) mod cast;
 pub(crate) mod class;
 pub(crate) mod coroutine;
 #[allow(unsafe_code)]
+pub mod entry;
+#[allow(unsafe_code)]
 pub(crate) mod loan;
 pub(crate) mod name;
 #[allow(unsafe_code)]

@@ -71,7 +71,7 @@ impl SiblingIndex {
     pub(super) fn add(mut self, mut transition: Gd<Node>, name: String) -> bool {
         let Some(mut parent) = self.parent.get() else { return false };
         // The engine counts up from the name that it is given.
-        transition.set_name(self.names.get(&name).unwrap_or(&name).as_str());
+        transition.set("name", &self.names.get(&name).unwrap_or(&name).to_variant());
         let node = NodeId::of(&transition);
         parent.add_child_ex(&transition).force_readable_name(true).done();
         let is_added = node.parent().is_some();

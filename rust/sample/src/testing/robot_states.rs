@@ -143,7 +143,7 @@ counter!(Tally, PerMachine);
 counter!(Fresh, PerEntry);
 counter!(Hive, Shared);
 
-/// Panics in every few hooks, for the chaos run.
+/// Panics in every few hooks, for the chaos run, unless that would end the game.
 #[derive(Default, Serialize, Deserialize)]
 struct Clumsy {
     calls: u32,
@@ -152,7 +152,7 @@ struct Clumsy {
 impl Clumsy {
     fn stumble(&mut self) -> Next<Node> {
         self.calls += 1;
-        assert!(!self.calls.is_multiple_of(23), "deliberate");
+        assert!(cfg!(panic = "abort") || !self.calls.is_multiple_of(23), "deliberate");
         if self.calls.is_multiple_of(7) { Next::Revert } else { Next::Stay }
     }
 }
