@@ -10,6 +10,7 @@ use state_machine_core::{Event, StateId};
 
 use super::instance::Instance;
 use super::registry::{Encoding, Fields, StateType};
+use super::scripts::Declared;
 use super::{Constructor, EnginePort, Hook, Hooks, Part, Payload, ScriptHooks};
 use crate::engine::call::{self, NotCalled};
 use crate::engine::name::EventNames;
@@ -25,7 +26,7 @@ pub(crate) struct Handler {
     state: StateId,
     holds_machines: bool,
     rust_hooks: Cell<Hooks>,
-    script_hooks: Cell<Hooks>,
+    script_hooks: Cell<Declared>,
 }
 
 /// Runs users' Rust code for a state, if there is an agent for it, and keeps a panic from going any further.
@@ -69,7 +70,7 @@ impl Handler {
 
     #[inline]
     pub(crate) fn hooks(&self) -> Hooks {
-        self.script_hooks.get() | self.rust_hooks.get()
+        self.script_hooks.get().hooks | self.rust_hooks.get()
     }
 
     /// Where its hooks' data is in memory, as a hint for prefetching.
@@ -138,7 +139,7 @@ impl Handler {
         if self.rust_hooks.get().has(Hook::Resume) && Part::Rust.is_entered(port.core(), self.state) {
             self.call_rust(port, Hook::Resume, |instance| instance.notify(port, self.state, Hook::Resume));
         }
-        if self.script_hooks.get().has(Hook::Resume) && Part::Script.is_entered(port.core(), self.state) {
+        if self.script_hooks.get().hooks.has(Hook::Resume) && Part::Script.is_entered(port.core(), self.state) {
             self.call_script(port, Hook::Resume, []);
         }
     }
@@ -179,7 +180,7 @@ impl Handler {
 
     pub(crate) fn handle_input(&self, port: &impl EnginePort, event: &Gd<InputEvent>) {
         self.call_rust(port, Hook::HandleInput, |instance| instance.handle_input(port, self.state, event));
-        if self.script_hooks.get().has(Hook::HandleInput) {
+        if self.script_hooks.get().hooks.has(Hook::HandleInput) {
             self.call_script(port, Hook::HandleInput, [&event.to_variant()]);
         }
     }
@@ -239,7 +240,7 @@ impl Handler {
 
     #[inline]
     fn begin_script(&self, port: &impl EnginePort, hook: Hook) -> bool {
-        self.script_hooks.get().has(hook) && Part::Script.begin(port.core())
+        self.script_hooks.get().hooks.has(hook) && Part::Script.begin(port.core())
     }
 
     #[inline(always)]
@@ -255,8 +256,8 @@ impl Handler {
         hook: Hook,
         arguments: [&Variant; N],
     ) -> Option<Variant> {
-        let node = self.node().filter(|_| self.script_hooks.get().has(hook))?;
-        let answer = call::script(node, port.script_hooks().name(hook), arguments);
+        let node = self.node().filter(|_| self.script_hooks.get().hooks.has(hook))?;
+        let answer = call::script(node, port.script_hooks().name(hook, self.script_hooks.get()), arguments);
         answer.map_err(|cause| self.report_call(port, node, hook, cause)).ok()
     }
 
@@ -264,7 +265,8 @@ impl Handler {
     #[cold]
     fn report_call(&self, port: &dyn EnginePort, node: InstanceId, hook: Hook, cause: NotCalled) {
         if cause == NotCalled::WrongArguments && port.should_report_hook(self.state, hook) {
-            let (name, signature) = (hook.name(), Hook::SIGNATURES[hook as usize]);
+            let name = port.script_hooks().name(hook, self.script_hooks.get()).to_string();
+            let signature = Hook::SIGNATURES[hook as usize].replacen(hook.name(), &name, 1);
             let cause = format!("its {name} was not called, since its parameters don't fit the arguments");
             report::error(node, format!("{cause}. Declare it as `func {signature}`."));
         }

@@ -36,10 +36,16 @@ impl Hook {
         "_resume() -> void",
     ];
 
-    /// What a script calls it.
+    /// What GDScript calls it.
     pub(crate) fn name(self) -> &'static str {
         name_in(Self::SIGNATURES[self as usize])
     }
+}
+
+/// A member's name as C# writes it: `_PhysicsUpdate` for `_physics_update`, and `SendEvent` for `send_event`.
+pub(crate) fn pascal_case(name: &str) -> String {
+    let word = |word: &str| word.split_at_checked(1).map_or("_".into(), |(first, rest)| first.to_uppercase() + rest);
+    name.split('_').map(word).collect()
 }
 
 pub(super) fn name_in(signature: &str) -> &str {

@@ -30,7 +30,7 @@ pub use context::Context;
 pub(crate) use data::Data;
 pub use event::StateEvent;
 pub(crate) use handler::{Handler, contain};
-pub(crate) use hook::{Hook, Hooks};
+pub(crate) use hook::{Hook, Hooks, pascal_case};
 pub(crate) use instance::Constructor;
 pub use message::Message;
 pub(crate) use message::Payload;

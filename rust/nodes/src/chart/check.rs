@@ -213,7 +213,8 @@ pub(crate) fn lints(scan: &Scan) -> Vec<Finding> {
     let is_gated = |&state: &StateId| {
         let node = scan.state_node(state).and_then(|found| found.node.get());
         let mut hooks = compiled.states[state.index()].rust.iter().map(|rust| rust.hooks());
-        node.is_some_and(|node| node.has_method("_can_enter") || node.has_method("_can_exit"))
+        let gates = ["_can_enter", "_can_exit", "_CanEnter", "_CanExit"];
+        node.is_some_and(|node| gates.into_iter().any(|gate| node.has_method(gate)))
             || hooks.any(|hooks| hooks.has_gate())
     };
     let gated: Vec<_> = chart.states().filter(is_gated).collect();

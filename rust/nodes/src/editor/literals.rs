@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::source::{JUMPS, SENDS};
 use super::tokens::Token::{Mark, Text, Word};
-use super::tokens::{Placed, tokenize};
+use super::tokens::{Placed, names_member, tokenize};
 
 /// Besides the jumps, what takes a state's name, and which argument it is.
 const STATE_ARGUMENTS: [(&str, usize); 6] = [
@@ -91,7 +91,8 @@ pub(super) fn literals(code: &str) -> Vec<Literal> {
                     (_, _, Some(Word(name))) => name,
                     _ => "",
                 };
-                let is_on_self = back(2) != Some(&Mark('.')) && !method.starts_with("send_event_to");
+                let is_for_others = method.starts_with("send_event_to") || method.starts_with("SendEventTo");
+                let is_on_self = back(2) != Some(&Mark('.')) && !is_for_others;
                 open.push(Open { method, commas: 0, is_on_self, items: Role::Unknown });
             }
             Mark('[' | '{') => {
@@ -136,7 +137,8 @@ fn bare_path(tokens: &[Placed]) -> Range<usize> {
 }
 
 fn role_of_argument(method: &str, index: usize) -> Role {
-    let is_in = |lists: &[&[(&str, usize)]]| lists.iter().any(|list| list.contains(&(method, index)));
+    let is_it = |&(member, at): &(&str, usize)| at == index && names_member(method, member);
+    let is_in = |lists: &[&[(&str, usize)]]| lists.iter().any(|list| list.iter().any(is_it));
     match () {
         () if is_in(&[&JUMPS, &STATE_ARGUMENTS]) => Role::State,
         () if is_in(&[&SENDS, &EVENT_ARGUMENTS]) => Role::Event,
@@ -148,8 +150,8 @@ fn role_of_argument(method: &str, index: usize) -> Role {
 /// What a string is, if it is compared with this.
 fn role_of_value(value: &Placed) -> Role {
     match value.token {
-        Word("current_state" | "previous_state") => Role::State,
-        Word("event" | "_event" | "event_name" | "processed_event") => Role::Event,
+        Word("current_state" | "previous_state" | "CurrentState" | "PreviousState") => Role::State,
+        Word("event" | "_event" | "event_name" | "processed_event" | "ProcessedEvent") => Role::Event,
         _ => Role::Unknown,
     }
 }

@@ -12,6 +12,7 @@ use super::graph::is_partial;
 use super::scripts::{self, Scripts, scene_of, subtree};
 use super::source::{JUMPS, Receiver, Source};
 use super::survey::Survey;
+use crate::behavior::pascal_case;
 use crate::chart::{Finding, NO_ANIMATOR, Severity, findings, lints};
 use crate::engine::tree::NodeId;
 use crate::machine::{agent_of, settings_of};
@@ -38,7 +39,12 @@ pub(super) fn review(survey: &Survey) -> Vec<Finding> {
 /// A warning for each of Node's callbacks that a state's script defines in place of a hook.
 pub(super) fn stray_callbacks(scripts: &[(String, Arc<Source>)]) -> Vec<String> {
     let defines = |name: &str| scripts.iter().any(|(_, source)| source.functions.iter().any(|own| own == name));
-    let pairs = [("_process", "_update"), ("_physics_process", "_physics_update")];
+    let pairs = [
+        ("_process", "_update"),
+        ("_physics_process", "_physics_update"),
+        ("_Process", "_Update"),
+        ("_PhysicsProcess", "_PhysicsUpdate"),
+    ];
     let stray = pairs.into_iter().filter(|&(callback, _)| defines(callback));
     stray
         .map(|(callback, hook)| {
@@ -58,7 +64,8 @@ struct Review<'a> {
 
 impl Review<'_> {
     fn scene_mentions(&self, word: &str) -> bool {
-        self.sources.iter().any(|source| source.words.contains(word) || source.strings.contains(word))
+        let in_csharp = pascal_case(word);
+        self.sources.iter().any(|source| source.mentions(word) || source.mentions(&in_csharp))
     }
 
     /// Whether the agent is a class from an extension, whose code can't be read.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::tokens::Token::{self, Mark, Text, Word};
-use super::tokens::tokenize;
+use super::tokens::{names_member, tokenize};
 
 /// Methods that lead to a state, and which argument names it.
 pub(super) const JUMPS: [(&str, usize); 5] =
@@ -28,7 +28,7 @@ pub(super) struct Source {
     pub(super) keys: Vec<String>,
     pub(super) strings: FxHashSet<String>,
     pub(super) words: FxHashSet<String>,
-    /// The functions of its outermost class.
+    /// The functions of its outermost class, or in C#, its methods.
     pub(super) functions: Vec<String>,
 }
 
@@ -67,6 +67,10 @@ impl Source {
                     source.functions.extend(line_text(at).starts_with("func").then(|| name.to_string()));
                     continue;
                 }
+                (Word(name), [Mark('('), ..]) if declares_csharp_method(before) => {
+                    source.functions.push(name.to_string());
+                    continue;
+                }
                 (Word(name), [Mark('('), rest @ ..]) => (*name, rest),
                 (Word(name), [Mark('.'), Word("bind" | "call" | "call_deferred"), Mark('('), rest @ ..]) => {
                     (*name, rest)
@@ -78,12 +82,12 @@ impl Source {
                 (Mark(_), _) => continue,
             };
             if matches!(token, Text(_)) { &mut source.strings } else { &mut source.words }.insert(name.into());
-            if let Some(&(method, index)) = JUMPS.iter().find(|&&(method, _)| method == name) {
+            if let Some(&(method, index)) = JUMPS.iter().find(|(method, _)| names_member(name, method)) {
                 let receiver = match before {
                     _ if index > 0 || matches!(token, Text(_)) => Receiver::Other,
                     [.., Mark('.'), Word(_), Mark('.')] => Receiver::Other,
-                    [.., Word("machine"), Mark('.')] => Receiver::Machine,
-                    [.., Word("self"), Mark('.')] => Receiver::Itself,
+                    [.., Word("machine" | "Machine"), Mark('.')] => Receiver::Machine,
+                    [.., Word("self" | "this"), Mark('.')] => Receiver::Itself,
                     [.., Mark('.')] => Receiver::Other,
                     _ => Receiver::Itself,
                 };
@@ -93,9 +97,9 @@ impl Source {
                 let function = source.functions.last().cloned().unwrap_or_default();
                 let jump = |name| Jump { method, name, line, code: code.into(), receiver, function: function.clone() };
                 source.jumps.extend(names.into_iter().map(jump));
-            } else if let Some(&(_, index)) = SENDS.iter().find(|&&(method, _)| method == name) {
+            } else if let Some(&(_, index)) = SENDS.iter().find(|(method, _)| names_member(name, method)) {
                 source.events.extend(written_out(argument(arguments, index)).0);
-            } else if name == "set_value" {
+            } else if names_member(name, "set_value") {
                 source.keys.extend(written_out(argument(arguments, 0)).0);
             }
         }
@@ -106,6 +110,13 @@ impl Source {
     pub(super) fn mentions(&self, name: &str) -> bool {
         self.words.contains(name) || self.strings.contains(name)
     }
+}
+
+/// Whether these end as a C# method begins: with a modifier, and a type of one word.
+fn declares_csharp_method(before: &[Token]) -> bool {
+    const MODIFIERS: [&str; 8] =
+        ["public", "protected", "private", "internal", "static", "virtual", "override", "async"];
+    matches!(before, [.., Word(modifier), Word(_)] if MODIFIERS.contains(modifier))
 }
 
 /// The tokens of one argument, given all that follow the opening bracket.
@@ -124,12 +135,12 @@ fn argument<'a>(tokens: &'a [Token<'a>], index: usize) -> &'a [Token<'a>] {
     &[]
 }
 
-/// The strings that an argument can be, as in `"A"` or `"A" if near else "B"`, and whether those are all.
+/// The strings that an argument can be, as in `"A"` or `"A" if near else "B"` or `near ? "A" : "B"`, and whether those are all.
 fn written_out(argument: &[Token]) -> (Vec<String>, bool) {
     let (mut names, mut is_complete) = (Vec::new(), true);
-    for branch in argument.split(|token| *token == Word("else")) {
+    for branch in argument.split(|token| matches!(token, Word("else") | Mark(':'))) {
         match branch {
-            [Text(name)] | [Text(name), Word("if"), ..] => names.push(name.clone()),
+            [Text(name)] | [Text(name), Word("if"), ..] | [.., Mark('?'), Text(name)] => names.push(name.clone()),
             _ => is_complete = false,
         }
     }
@@ -142,7 +153,7 @@ mod tests {
 
     #[test]
     fn names_are_found_however_they_are_written() {
-        let cases: [(&str, &[&str], bool); 12] = [
+        let cases: [(&str, &[&str], bool); 16] = [
             ("change_state(\"Run\")", &["Run"], false),
             ("machine.push_state(\n\t&'走る', {\"a\": 1}\n)", &["走る"], false),
             ("done.connect(change_state.bind(\"Idle\"))", &["Idle"], false),
@@ -151,6 +162,14 @@ mod tests {
             ("# change_state(\"Old\")\nprint(\"change_state('No')\")", &[], false),
             ("'''\nchange_state(\"Doc\")\n'''", &[], false),
             ("func change_state(next):\n\tmy_change_state(\"Other\")", &[], false),
+            (
+                "// Don't ChangeState(\"Old\")\nChangeState(\"Run\"); /* it's */ PushState(\"Hit\");",
+                &["Run", "Hit"],
+                false,
+            ),
+            ("Machine.ChangeState(a ? \"A\" : b ? \"B\" : \"C\");", &["A", "B", "C"], false),
+            ("ChangeState(near ? \"A\" : next);", &["A"], true),
+            ("ChangeState($\"Attack{combo}\");", &[], true),
             ("change_state(next)", &[], true),
             ("change_state(\"Attack\" + str(combo))", &[], true),
             ("chosen.connect(change_state)", &[], true),
@@ -178,5 +197,7 @@ mod tests {
             "func _enter():\n\tsend_event_after(max(1, 2), \"ring\", \"data\")\nclass Inner:\n\tfunc _process(d): pass";
         let source = Source::read(code);
         assert_eq!((source.events, source.functions), (vec!["ring".to_owned()], vec!["_enter".to_owned()]));
+        let source = Source::read("public override void _Enter()\n{\n    SendEvent(\"ring\");\n}");
+        assert_eq!((source.events, source.functions), (vec!["ring".to_owned()], vec!["_Enter".to_owned()]));
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::behavior::pascal_case;
+
 #[derive(Debug, PartialEq)]
 pub(super) enum Token<'a> {
     Word(&'a str),
@@ -16,6 +18,11 @@ pub(super) struct Placed<'a> {
     pub(super) bytes: Range<usize>,
 }
 
+/// Whether a word is this member's name, as GDScript or as C# writes it.
+pub(super) fn names_member(word: &str, member: &str) -> bool {
+    word == member || word.len() <= member.len() && word.contains(char::is_uppercase) && word == pascal_case(member)
+}
+
 /// Comments are left out, and so is the `&` of a StringName.
 pub(super) fn tokenize(code: &str) -> Vec<Placed<'_>> {
     let is_word = |letter: char| letter == '_' || letter.is_alphanumeric();
@@ -23,6 +30,9 @@ pub(super) fn tokenize(code: &str) -> Vec<Placed<'_>> {
     while let Some(first) = rest.chars().next() {
         let (token, length) = match first {
             '#' => (None, rest.find('\n').unwrap_or(rest.len())),
+            // C#'s comments. GDScript has no such operators.
+            '/' if rest.starts_with("//") => (None, rest.find('\n').unwrap_or(rest.len())),
+            '/' if rest.starts_with("/*") => (None, rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
             '"' | '\'' => {
                 let (text, length) = string(rest, first);
                 (Some(Token::Text(text)), length)
