@@ -13,6 +13,7 @@ env:
   # The conformance cases are other people's, and are not in this repository.
   STATE_MACHINE_SCXML_CASES: none
   STATE_MACHINE_SCXML_EDITORS: none
+  EMSCRIPTEN_VERSION: 4.0.9
 
 defaults:
   run:
@@ -57,24 +58,75 @@ jobs:
       - run: cargo xtask test --engine --template --release
       - run: cargo xtask test --dist
 
+  web:
+    strategy:
+      fail-fast: false
+      matrix:
+        threads: ["", --threads]
+    runs-on: ubuntu-latest
+    env:
+      CHROMIUM: google-chrome
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable
+      - uses: mymindstorm/setup-emsdk@v14
+        with:
+          version: ${{ env.EMSCRIPTEN_VERSION }}
+      - run: cargo xtask test --web ${{ matrix.threads }}
+
+  csharp:
+    runs-on: ubuntu-latest
+    env:
+      GODOT_RELEASE: 4.6.3-stable
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable
+      - uses: actions/setup-dotnet@v4
+        with:
+          dotnet-version: 8.0.x
+      - name: Fetch the .NET build of Godot
+        working-directory: ${{ runner.temp }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          name=Godot_v${GODOT_RELEASE}_mono_linux
+          gh release download "$GODOT_RELEASE" --repo godotengine/godot-builds --pattern "${name}_x86_64.zip" --pattern SHA512-SUMS.txt
+          sha512sum --check --ignore-missing SHA512-SUMS.txt
+          unzip -q "${name}_x86_64.zip"
+          echo "GODOT=$PWD/${name}_x86_64/${name}.x86_64" >>"$GITHUB_ENV"
+      - run: cargo xtask test --csharp
+
   libraries:
     strategy:
       matrix:
         include:
-          # A library loads only on a C library as new as the one it was built with.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # A library loads only on a C library as new as the one it was built with, and this image has glibc 2.28.
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu, container: "almalinux:8" }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, container: "almalinux:8" }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
           - { os: macos-latest, target: x86_64-apple-darwin }
           - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: macos-latest, target: aarch64-apple-ios }
+          - { os: ubuntu-latest, target: wasm32-unknown-emscripten }
           - { os: ubuntu-latest, target: x86_64-linux-android }
           - { os: ubuntu-latest, target: aarch64-linux-android }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
       TARGET: ${{ matrix.target }}
     steps:
+      - name: Install Rust in the container
+        if: matrix.container
+        run: |
+          dnf install --assumeyes gcc git
+          curl --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --profile minimal
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - uses: actions/checkout@v4
-      - run: rustup update stable && rustup target add "$TARGET"
+      - run: rustup update stable
+      - uses: mymindstorm/setup-emsdk@v14
+        if: endsWith(matrix.target, 'emscripten')
+        with:
+          version: ${{ env.EMSCRIPTEN_VERSION }}
       - name: Link with the NDK
         if: endsWith(matrix.target, 'android')
         run: |
@@ -104,7 +156,7 @@ jobs:
 
   release:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: [lint, released, test, zips]
+    needs: [lint, released, test, web, csharp, zips]
     runs-on: ubuntu-latest
     permissions:
       contents: write

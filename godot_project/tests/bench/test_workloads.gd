@@ -22,21 +22,20 @@ func test_allocations_are_seen():
 func test_the_other_workloads_run():
 	for workload in ["handwritten", "handwritten_wait", "handwritten_realistic", "handwritten_enemy"]:
 		check((await _measure(workload, "frames")).has("ns"), workload)
-	for workload in [
-		"rust_enemy",
-		"boss",
-		"handwritten_boss",
-		"floor_boss",
-		"floor_rust",
-		"floor_enemy",
-		"floor_realistic",
-		"floor_rust_enemy"
-	]:
+	for workload in ["rust_enemy", "floor_rust", "floor_enemy", "floor_realistic", "floor_rust_enemy"]:
 		check((await _measure(workload, "frames")).has("ns"), workload)
 	for workload in ["handwritten", "save_rust", "floor_nested"]:
 		check((await _measure(workload, "operations")).ns > 0, workload)
+
+
+func test_the_spawns_run():
 	for workload in ["handwritten", "scripted", "rust", "chart_file", "new_chart_file"]:
 		check((await _measure(workload, "spawn")).ns > 0, workload)
+
+
+func test_the_bosses_run():
+	for workload in ["boss", "handwritten_boss", "floor_boss"]:
+		check((await _measure(workload, "frames")).has("ns"), workload)
 
 
 func test_each_growth_case_does_its_work():

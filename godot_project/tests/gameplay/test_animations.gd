@@ -2,11 +2,12 @@ extends "res://tests/kit/chart_case.gd"
 ## States' animations, on each kind of animator. "idle" loops, and "swing" and "hurt" take half a second.
 
 const CLIPS := ["idle", "swing", "hurt"]
-const KINDS := ["AnimationPlayer", "AnimatedSprite2D", "AnimatedSprite3D", "AnimationTree"]
+
+var _kinds := ["AnimationPlayer", "AnimatedSprite2D", "AnimatedSprite3D", "AnimationTree"].filter(ClassDB.class_exists)
 
 
 func test_each_kind_of_animator_plays_and_finishes_a_state():
-	for kind in KINDS:
+	for kind in _kinds:
 		var animator := _build_fighter(kind)
 		begin()
 		await process_frames(3)
@@ -19,7 +20,7 @@ func test_each_kind_of_animator_plays_and_finishes_a_state():
 
 
 func test_a_state_that_is_entered_anew_starts_its_animation_again():
-	for kind in KINDS:
+	for kind in _kinds:
 		_build_fighter(kind)
 		begin().change_state("Swing")
 		await process_frames(20)
@@ -58,7 +59,7 @@ func test_regions_have_their_own_animators_and_a_nested_machine_has_its_states()
 
 
 func test_a_load_puts_the_animation_back_and_it_ends_on_the_same_frame():
-	for kind in KINDS.slice(0, 3):
+	for kind in _kinds.slice(0, -1):
 		var animator := _build_fighter(kind)
 		begin().change_state("Swing")
 		await process_frames(20)
@@ -71,7 +72,7 @@ func test_a_load_puts_the_animation_back_and_it_ends_on_the_same_frame():
 
 
 func test_a_load_on_every_frame_disturbs_no_animator():
-	for kind in KINDS:
+	for kind in _kinds:
 		_build_fighter(kind)
 		begin()
 		await process_frames(2)
@@ -112,7 +113,7 @@ func test_a_chart_file_has_animations_and_choices():
 
 
 func test_a_missing_animation_is_one_error_and_a_warning():
-	for kind in KINDS:
+	for kind in _kinds:
 		_build_fighter(kind)
 		state("Swing").state_animation = "swign"
 		check('Did you mean "swing"?' in " ".join(machine.validate()), kind)
@@ -138,7 +139,7 @@ func test_a_freed_a_missing_or_a_wrong_animator_is_one_error():
 
 
 func test_finishing_with_a_loop_is_a_warning():
-	for kind in KINDS:
+	for kind in _kinds:
 		_build_fighter(kind)
 		check_equal(machine.validate(), PackedStringArray(), kind)
 		state("Idle").finish_with_animation = true

@@ -68,7 +68,7 @@ func test_a_longer_rust_type_means_one() -> void:
 
 
 func test_one_type_for_two_classes_is_not_ambiguous() -> void:
-	build_with(Camera3D.new(), "A", null)
+	build_with(ClassDB.instantiate("Camera3D"), "A", null)
 	state("A").rust_type = "Tower"
 	check(begin().is_running())
 

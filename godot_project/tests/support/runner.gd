@@ -2,18 +2,17 @@
 extends RefCounted
 ## Runs each test method on a fresh node, and puts back what tests commonly change.
 
+const Needs := preload("res://tests/support/needs.gd")
 const Protocol := preload("res://tests/support/protocol.gd")
 const TestCase := preload("res://tests/support/test_case.gd")
-## The environment variable that holds {scripts, filter, done}.
+## The environment variable that names a file with {scripts, filter, done}.
 const PLAN: String = "STATE_MACHINE_TEST_PLAN"
 
 
 func run(parent: Node) -> void:
-	var plan: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(OS.get_environment(PLAN)))
-	# A process that a test starts must not run the tests again.
-	OS.unset_environment(PLAN)
+	var plan: Dictionary = JSON.parse_string(_take_plan())
 	for path: String in plan.scripts:
-		if path in plan.done:
+		if path in plan.done or _skip(path):
 			continue
 		Protocol.report("load", path)
 		var script: GDScript = load("res://tests/" + path)
@@ -23,9 +22,28 @@ func run(parent: Node) -> void:
 		Protocol.report("end")
 		for method in methods:
 			var id := "%s::%s" % [path, method]
-			if (plan.filter.is_empty() or plan.filter in id) and id not in plan.done:
+			if (plan.filter.is_empty() or plan.filter in id) and id not in plan.done and not _skip(id):
 				await _run_test(parent, script, method, id)
 	Protocol.report("done")
+
+
+## Reports a test or a whole script as skipped, if it needs what is not here.
+func _skip(id: String) -> bool:
+	var need := Needs.lacking(id)
+	if need:
+		Protocol.report("begin", id)
+		Protocol.report("skip", "it needs " + need)
+		Protocol.report("end")
+	return not need.is_empty()
+
+
+func _take_plan() -> String:
+	if OS.has_feature("web"):
+		return JavaScriptBridge.eval("window.testPlan")
+	var path := OS.get_environment(PLAN)
+	# A process that a test starts must not run the tests again.
+	OS.unset_environment(PLAN)
+	return FileAccess.get_file_as_string(path)
 
 
 func _test_methods(script: GDScript) -> Array[String]:

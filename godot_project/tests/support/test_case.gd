@@ -42,6 +42,11 @@ func allow_messages(parts: Variant) -> void:
 	Protocol.report("allow", _as_list(parts))
 
 
+## Lets every error and warning pass for the rest of this test, unless it is a panic.
+func allow_all_but_panics() -> void:
+	Protocol.report("allow_all_but_panics")
+
+
 ## Ends as neither passed nor failed, for a test that lacks something from outside the project. Return after it.
 func skip(reason: String) -> void:
 	checks_made += 1

@@ -2,9 +2,13 @@
 
 mod bench;
 mod cargo;
+mod csharp;
 mod dist;
+#[cfg(test)]
+mod docs;
 mod earlier;
 mod engine;
+mod exported;
 mod files;
 mod godot;
 mod lint;
@@ -33,6 +37,8 @@ enum Task {
     Lint,
     /// Write the addon's zips to target/dist
     Dist(dist::Options),
+    /// Write the addon's C# layer again, after a change to the classes
+    Csharp,
     /// Measure the machines against hand-written GDScript, on the release template
     Bench(bench::Options),
 }
@@ -43,6 +49,7 @@ fn main() -> ExitCode {
         Task::Edit(options) => play::edit(&options),
         Task::Test(options) => test::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Csharp => csharp::write_layer(),
         Task::Lint => lint::run(),
         Task::Dist(options) => dist::run(&options),
     };

@@ -12,11 +12,14 @@ pub(crate) struct Platform {
 }
 
 impl Platform {
+    pub(crate) const WEB: Self = Self { system: "web", processor: "wasm32" };
+    pub(crate) const WEB_WITH_THREADS: Self = Self { system: "web", processor: "threads.wasm32" };
+
     pub(crate) fn host() -> Result<Self> {
         Self::of_target(&format!("{}-{}", consts::ARCH, consts::OS))
     }
 
-    /// The platform of a Rust target triple.
+    /// The platform of a Rust target triple. The web's is the one without threads.
     pub(crate) fn of_target(target: &str) -> Result<Self> {
         let has = |part| target.split('-').any(|other| other == part);
         let find = |names: &[(&'static str, &'static str)]| names.iter().find(|name| has(name.0)).map(|name| name.1);
@@ -26,8 +29,14 @@ impl Platform {
             ("windows", "windows"),
             ("darwin", "macos"),
             ("macos", "macos"),
+            ("ios", "ios"),
+            ("emscripten", "web"),
         ];
-        match (find(&systems), find(&[("x86_64", "x86_64"), ("aarch64", "arm64")])) {
+        match (find(&systems), find(&[("x86_64", "x86_64"), ("aarch64", "arm64"), ("wasm32", "wasm32")])) {
+            // Both of these are for the iOS simulator.
+            (Some("ios"), processor) if has("sim") || processor == Some("x86_64") => {
+                bail!("the addon has no library for the iOS simulator; use aarch64-apple-ios")
+            }
             (Some("windows"), Some("arm64")) | (None, _) | (_, None) => {
                 bail!("the addon has no library for {target}; docs/platforms.md lists the targets")
             }
@@ -43,7 +52,8 @@ impl Platform {
     pub(crate) fn library_extension(self) -> &'static str {
         match self.system {
             "windows" => "dll",
-            "macos" => "dylib",
+            "macos" | "ios" => "dylib",
+            "web" => "wasm",
             _ => "so",
         }
     }
@@ -65,10 +75,14 @@ mod tests {
             "aarch64-apple-darwin",
             "x86_64-linux-android",
             "aarch64-linux-android",
+            "aarch64-apple-ios",
+            "wasm32-unknown-emscripten",
         ];
-        let platforms = targets.map(|target| Platform::of_target(target).unwrap());
-        assert_eq!(entries, platforms.map(|it| format!("{}.{} = \"{}\"", it.system, it.processor, it.library())));
-        for target in ["wasm32-unknown-emscripten", "aarch64-apple-ios", "aarch64-pc-windows-msvc"] {
+        let platforms = targets.iter().map(|target| Platform::of_target(target).unwrap());
+        let entry = |it: Platform| format!("{}.{} = \"{}\"", it.system, it.processor, it.library());
+        assert_eq!(entries, platforms.chain([Platform::WEB_WITH_THREADS]).map(entry).collect::<Vec<_>>());
+        for target in ["wasm32-unknown-unknown", "aarch64-apple-ios-sim", "x86_64-apple-ios", "aarch64-pc-windows-msvc"]
+        {
             assert!(Platform::of_target(target).is_err(), "{target}");
         }
     }

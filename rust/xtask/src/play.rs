@@ -9,14 +9,17 @@ use anyhow::{Result, ensure};
 
 use crate::cargo::Build;
 use crate::godot::{Godot, log};
-use crate::process;
 use crate::project::Project;
+use crate::{csharp, process};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// Use the unoptimised library, which is quicker to build again
     #[arg(long)]
     debug: bool,
+    /// Use a copy of the sample with the C# player, in the .NET editor that GODOT names
+    #[arg(long)]
+    csharp: bool,
     /// Passed on to Godot, such as a scene
     #[arg(last = true)]
     godot_arguments: Vec<String>,
@@ -39,7 +42,9 @@ fn has_display() -> bool {
 
 pub(crate) fn play(options: &Options) -> Result<()> {
     let godot = Godot::find()?;
-    let project = Project::sample(&godot, &options.library()?)?;
+    ensure!(has_display() || !options.csharp, "the C# player has no recording, so it needs a display");
+    let library = options.library()?;
+    let project = if options.csharp { csharp::sample(&godot, &library) } else { Project::sample(&godot, &library) }?;
     if has_display() {
         return options.run_in(&project, godot.command());
     }
@@ -56,6 +61,9 @@ pub(crate) fn edit(options: &Options) -> Result<()> {
     let godot = Godot::find()?;
     let mut editor = godot.command();
     editor.arg("--editor");
+    if options.csharp {
+        return options.run_in(&csharp::sample(&godot, &options.library()?)?, editor);
+    }
     // The editor shows any errors itself.
     let (project, _) = Project::sample_even_if_broken(&godot, &options.library()?)?;
     project.keeping_settings(|| options.run_in(&project, editor))

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-fn name(command: &Command) -> String {
+pub(crate) fn name(command: &Command) -> String {
     command.get_program().to_string_lossy().into_owned()
 }
 
@@ -21,44 +21,56 @@ pub(crate) fn run(command: &mut Command) -> Result<()> {
 
 /// Runs a program, and returns both of its output streams. Fails if it does, or if it takes longer than `limit`.
 pub(crate) fn capture(command: &mut Command, limit: Duration) -> Result<String> {
-    let mut process = Watched::start(command)?;
-    let deadline = Instant::now() + limit;
-    let mut output = String::new();
-    loop {
-        match process.next(deadline)? {
-            Output::Line(line) => output.extend([&line, "\n"]),
-            Output::Exited(status) if status.success() => return Ok(output),
-            Output::Exited(status) => bail!("{} failed ({status}):\n{output}", name(command)),
-            Output::TimedOut => bail!("{} did not end within {limit:?}:\n{output}", name(command)),
-        }
-    }
+    Watched::start(command)?.capture(limit)
 }
 
 /// A running program whose two output streams are read as one. Dropping it ends the program.
 pub(crate) struct Watched {
+    name: String,
     child: Child,
-    lines: Receiver<String>,
+    outputs: Receiver<Output>,
 }
 
 pub(crate) enum Output {
     Line(String),
-    Exited(ExitStatus),
+    /// With a description of the status, if it has failed.
+    Exited(Result<(), String>),
     TimedOut,
 }
 
 impl Watched {
     pub(crate) fn start(command: &mut Command) -> Result<Self> {
+        let (sender, outputs) = mpsc::channel();
         let (reader, writer) = io::pipe()?;
-        let child = command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn();
+        let watched = Self::start_with(command.stdout(writer.try_clone()?).stderr(writer), outputs);
         // The pipe only ends once the command has let go of it too.
         command.stdout(Stdio::null()).stderr(Stdio::null());
-        let child = child.with_context(|| format!("cannot run {}", name(command)))?;
-        let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
             let mut lines = BufReader::new(reader).split(b'\n').map_while(Result::ok);
-            lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim_end().to_owned()))
+            lines.try_for_each(|line| sender.send(Output::Line(String::from_utf8_lossy(&line).trim_end().to_owned())))
         });
-        Ok(Self { child, lines })
+        watched
+    }
+
+    /// For a program whose output comes by another way than its streams.
+    pub(crate) fn start_with(command: &mut Command, outputs: Receiver<Output>) -> Result<Self> {
+        let name = name(command);
+        let child = command.stdin(Stdio::null()).spawn().with_context(|| format!("cannot run {name}"))?;
+        Ok(Self { name, child, outputs })
+    }
+
+    /// All that it prints. Fails if the program does, or if it takes longer than `limit`.
+    pub(crate) fn capture(&mut self, limit: Duration) -> Result<String> {
+        let deadline = Instant::now() + limit;
+        let mut output = String::new();
+        loop {
+            match self.next(deadline)? {
+                Output::Line(line) => output.extend([&line, "\n"]),
+                Output::Exited(Ok(())) => return Ok(output),
+                Output::Exited(Err(status)) => bail!("{} failed ({status}):\n{output}", self.name),
+                Output::TimedOut => bail!("{} did not end within {limit:?}:\n{output}", self.name),
+            }
+        }
     }
 
     pub(crate) fn next(&mut self, deadline: Instant) -> Result<Output> {
@@ -66,9 +78,11 @@ impl Watched {
         // A process that the program started may keep the pipe open, so its end is no sign to wait for.
         let mut exited = None;
         while Instant::now() < deadline {
-            match (self.lines.recv_timeout(POLL), exited) {
-                (Ok(line), _) => return Ok(Output::Line(line)),
-                (Err(_), Some(status)) => return Ok(Output::Exited(status)),
+            match (self.outputs.recv_timeout(POLL), exited) {
+                (Ok(output), _) => return Ok(output),
+                (Err(_), Some(status)) => {
+                    return Ok(Output::Exited(ExitStatus::success(&status).then_some(()).ok_or(status.to_string())));
+                }
                 (Err(_), None) => {
                     thread::sleep(Duration::from_millis(2));
                     exited = self.child.try_wait()?;

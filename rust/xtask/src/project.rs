@@ -31,7 +31,7 @@ impl<'a> Project<'a> {
         let project = Self { godot, folder: files::root().join("godot_project") };
         let (source, installed) = (files::root().join(ADDON), project.folder.join(ADDON));
         files::mirror(&source, &installed, |path| !path.starts_with("bin/"))?;
-        files::copy(library, &installed.join(Platform::host()?.library()))?;
+        project.add_library(library, Platform::host()?)?;
         let imported = project.import();
         // Godot only ever sees the copy, and what it writes beside a new file belongs with the original.
         for path in files::list(&installed)? {
@@ -96,25 +96,36 @@ impl<'a> Project<'a> {
             .with_context(|| format!("importing {}", self.folder.display()))
     }
 
-    /// Exports the project with the release template into `folder`, and returns the program.
-    pub(crate) fn export(&self, folder: &Path) -> Result<PathBuf> {
-        let host = Platform::host()?;
-        let (platform, file, program) = match host.system {
+    /// Adds the library for a platform that the project is to be exported to.
+    pub(crate) fn add_library(&self, library: &Path, platform: Platform) -> Result<()> {
+        files::copy(library, &self.folder.join(ADDON).join(platform.library()))
+    }
+
+    /// Exports the project with the release template into `folder`, and returns the program or the page.
+    pub(crate) fn export(&self, folder: &Path, platform: Platform) -> Result<PathBuf> {
+        let (name, file, program) = match platform.system {
             "windows" => ("Windows Desktop", "game.exe", "game.exe"),
             "macos" => ("macOS", "game.app", "game.app/Contents/MacOS/game"),
+            "web" => ("Web", "index.html", "index.html"),
             _ => ("Linux", "game.bin", "game.bin"),
         };
-        let (processor, options) = match host.system {
+        let architecture = |name| format!("binary_format/architecture=\"{name}\"\n");
+        let options = match platform.system {
             // The official template for macOS holds one program for both processors.
-            "macos" => ("universal", "application/bundle_identifier=\"org.example.game\"\n"),
-            "windows" => (host.processor, "application/modify_resources=false\n"),
-            _ => (host.processor, ""),
+            "macos" => architecture("universal") + "application/bundle_identifier=\"org.example.game\"\n",
+            "windows" => architecture(platform.processor) + "application/modify_resources=false\n",
+            "web" => format!(
+                "variant/extensions_support=true\nvariant/thread_support={}\nhtml/custom_html_shell={}\n",
+                platform == Platform::WEB_WITH_THREADS,
+                serde_json::to_string(&files::fixture("web_page.html"))?
+            ),
+            _ => architecture(platform.processor),
         };
-        let template = serde_json::to_string(&self.godot.release_template()?)?;
+        let template = serde_json::to_string(&self.godot.release_template(platform)?)?;
         let preset = format!(
-            "[preset.0]\nname=\"Game\"\nplatform=\"{platform}\"\nexport_filter=\"all_resources\"\n\
+            "[preset.0]\nname=\"Game\"\nplatform=\"{name}\"\nexport_filter=\"all_resources\"\n\
              runnable=false\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
-             [preset.0.options]\ncustom_template/release={template}\nbinary_format/architecture=\"{processor}\"\n{options}"
+             [preset.0.options]\ncustom_template/release={template}\n{options}"
         );
         files::write(&self.folder.join("export_presets.cfg"), preset)?;
         files::clear(folder)?;
@@ -127,9 +138,9 @@ impl<'a> Project<'a> {
     }
 
     /// Exports a copy that starts in `scene`, since a release template takes no scene on its command line.
-    pub(crate) fn export_scene(&self, name: &str, scene: &str) -> Result<PathBuf> {
+    pub(crate) fn export_scene(&self, name: &str, scene: &str, platform: Platform) -> Result<PathBuf> {
         let copy = self.copy(&format!("{name}-project"))?;
         copy.add_settings(&format!("[application]\nrun/main_scene=\"{scene}\"\nrun/flush_stdout_on_print=true"))?;
-        copy.export(&files::scratch(name))
+        copy.export(&files::scratch(name), platform)
     }
 }

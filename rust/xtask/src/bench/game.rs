@@ -38,7 +38,7 @@ pub(super) struct Game {
 
 impl Game {
     pub(super) fn export(project: &Project) -> Result<Self> {
-        Ok(Self { program: project.export_scene(FOLDER, "res://bench/bench.tscn")? })
+        Ok(Self { program: project.export_scene(FOLDER, "res://bench/bench.tscn", Platform::host()?)? })
     }
 
     /// A copy that differs in nothing but its library.

@@ -85,7 +85,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 
     let godot = Godot::find()?;
     let earlier = options.against.as_deref().map(against::library).transpose()?;
-    let library = Build { release: true, features: &[cargo::TESTING], target: None }.sample()?;
+    let library = Build { release: true, features: &[cargo::TESTING], ..Build::default() }.sample()?;
     let game = Game::export(&Project::sample(&godot, &library)?)?;
     if let Some(earlier) = earlier {
         return against::compare(options, &game, &game.with_library(&earlier)?);

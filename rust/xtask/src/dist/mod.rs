@@ -11,8 +11,9 @@ use anyhow::{Result, ensure};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::cargo::Build;
+use crate::cargo::{Build, Target};
 use crate::files;
+use crate::godot::Godot;
 use crate::platform::Platform;
 use crate::project::ADDON;
 
@@ -21,11 +22,17 @@ pub(crate) struct Options {
     /// Build for this Rust target in place of this platform; may be repeated
     #[arg(long, value_name = "TRIPLE")]
     target: Vec<String>,
+    /// Also build the web's two libraries, which needs Emscripten
+    #[arg(long)]
+    web: bool,
+    /// Build for the editor with double precision that GODOT names, and for its templates
+    #[arg(long)]
+    double_precision: bool,
     /// Add the libraries from the two zips in each of these folders, which `dist` wrote elsewhere
     #[arg(long, value_name = "FOLDER", num_args = 1..)]
     merge: Vec<PathBuf>,
     /// Build nothing, and only merge
-    #[arg(long, requires = "merge", conflicts_with = "target")]
+    #[arg(long, requires = "merge", conflicts_with_all = ["target", "web"])]
     no_build: bool,
 }
 
@@ -53,12 +60,13 @@ impl Names {
 type Contents = BTreeMap<String, Vec<u8>>;
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    let mut targets: Vec<_> = options.target.iter().map(|target| Some(target.as_str())).collect();
+    let mut targets: Vec<_> = options.target.iter().flat_map(|triple| Target::all_of(triple)).collect();
     if targets.is_empty() && !options.no_build {
-        targets.push(None);
+        targets = Target::native_to(Platform::host()?.system);
     }
-    let platforms = targets.iter().map(|target| target.map_or_else(Platform::host, Platform::of_target));
-    let platforms = platforms.collect::<Result<Vec<_>>>()?;
+    targets.extend(Target::web().into_iter().filter(|_| options.web));
+    let platforms = targets.iter().map(|target| target.platform()).collect::<Result<Vec<_>>>()?;
+    let double_precision = options.double_precision.then(Godot::find).transpose()?;
     let sources = sources()?;
     let mut zips = Vec::new();
     for names in [Names::Plain, Names::Prefixed] {
@@ -70,7 +78,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             merge(&mut contents, &folder.join(names.file()))?;
         }
         for (&target, platform) in targets.iter().zip(&platforms) {
-            contents.insert(platform.library(), files::read(&Build { release: true, features, target }.addon()?)?);
+            let build = Build { release: true, features, target, double_precision: double_precision.as_ref() };
+            contents.insert(platform.library(), files::read(&build.addon()?)?);
         }
         zips.push((names.zip(), contents));
     }

@@ -3,8 +3,8 @@
 use super::Contents;
 
 const CLASSES: [&str; 4] = ["StateMachine", "State", "StateTransition", "StateBlackboard"];
-/// The kinds of file in which Godot reads class names.
-const KINDS: [&str; 5] = [".gd", ".txt", ".tscn", ".tres", ".gdextension"];
+/// The kinds of file that name the classes.
+const KINDS: [&str; 6] = [".gd", ".cs", ".txt", ".tscn", ".tres", ".gdextension"];
 
 /// Puts `Gsm` before each class name that stands as a whole word.
 pub(crate) fn text(text: &str) -> String {

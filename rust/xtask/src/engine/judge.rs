@@ -13,6 +13,7 @@ pub(super) enum Report {
     ExpectError(Vec<String>),
     ExpectWarning(Vec<String>),
     Allow(Vec<String>),
+    AllowAllButPanics(()),
     Seconds(u64),
     Fail(String),
     Skip(String),
@@ -31,6 +32,7 @@ impl Report {
 pub(super) struct Judge {
     expected: Vec<(Level, Vec<String>)>,
     allowed: Vec<Vec<String>>,
+    allows_all_but_panics: bool,
     unread: Vec<String>,
     printed: Vec<String>,
     faults: Vec<String>,
@@ -57,6 +59,11 @@ impl Judge {
         self.allowed.push(parts);
     }
 
+    pub(super) fn allow_all_but_panics(&mut self) {
+        self.read();
+        self.allows_all_but_panics = true;
+    }
+
     pub(super) fn fail(&mut self, fault: String) {
         self.read();
         self.faults.push(fault);
@@ -78,6 +85,7 @@ impl Judge {
             match self.expected.iter().position(|(level, parts)| *level == message.level && holds(&message, parts)) {
                 Some(index) => drop(self.expected.remove(index)),
                 None if self.allowed.iter().any(|parts| holds(&message, parts)) => {}
+                None if self.allows_all_but_panics && !message.text.contains("panic") => {}
                 None => self.faults.push(format!("unexpected {message}")),
             }
         }

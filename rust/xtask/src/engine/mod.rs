@@ -3,15 +3,17 @@
 mod judge;
 
 use std::mem;
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
 use self::judge::{Judge, Report};
+use crate::exported::{Exported, Running, TEST_PLAN};
 use crate::files;
-use crate::godot;
-use crate::godot::log::Level;
+use crate::godot::{self, log::Level};
+use crate::platform::Platform;
 use crate::process::{Output, Watched};
 use crate::project::Project;
 use crate::tally::Tally;
@@ -19,8 +21,7 @@ use crate::tally::Tally;
 const RUNNER: &str = "res://tests/run.tscn";
 /// How long a test may usually take.
 pub(crate) const LIMIT: Duration = Duration::from_secs(60);
-/// With glibc, this makes a dangling pointer fail a test instead of working by luck.
-const OVERWRITE_FREED_MEMORY: &str = "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0";
+const ARGUMENTS: [&str; 3] = ["--headless", "--fixed-fps", "60"];
 const OUTSIDE: &str = "Godot, outside any test";
 
 /// Which tests to run, and where.
@@ -28,8 +29,8 @@ pub(crate) struct Run<'a> {
     pub(crate) project: &'a Project<'a>,
     /// Part of a test's `path::name`.
     pub(crate) filter: &'a str,
-    /// On the release template, which leaves out the editor's tests.
-    pub(crate) template: bool,
+    /// On this platform's release template, which leaves out the editor's tests.
+    pub(crate) template: Option<Platform>,
     /// How long a test may take unless it asks for more.
     pub(crate) limit: Duration,
 }
@@ -39,18 +40,22 @@ impl Run<'_> {
         let before = tally.count();
         let (editor, game): (Vec<_>, Vec<_>) =
             self.scripts()?.into_iter().partition(|path| path.starts_with("editor/"));
-        if !game.is_empty() {
-            let mut command = if self.template {
-                godot::headless(&self.project.export_scene("tests", RUNNER)?)
-            } else {
+        match self.template {
+            _ if game.is_empty() => {}
+            Some(platform) => {
+                let exported = Exported { program: self.project.export_scene("tests", RUNNER, platform)?, platform };
+                self.scripts_in(|plan| exported.start(&ARGUMENTS, Some(plan)), &game, tally)?;
+            }
+            None => {
                 let mut command = self.project.headless();
-                command.arg(RUNNER);
-                command
-            };
-            command.args(["--fixed-fps", "60"]).env("GLIBC_TUNABLES", OVERWRITE_FREED_MEMORY);
-            self.scripts_in(&mut command, &game, tally)?;
+                self.scripts_in(
+                    starting(godot::overwrite_freed_memory(command.arg(RUNNER).args(ARGUMENTS))),
+                    &game,
+                    tally,
+                )?;
+            }
         }
-        if !editor.is_empty() && !self.template {
+        if !editor.is_empty() && self.template.is_none() {
             Run { project: &self.project.copy("editor-project")?, ..*self }.in_editor(&editor, tally)?;
         }
         let ran = tally.count() > before;
@@ -64,7 +69,7 @@ impl Run<'_> {
             "[editor_plugins]\nenabled=PackedStringArray(\"res://addons/state_machine/plugin.cfg\", \
              \"res://tests/support/plugin.cfg\")",
         )?;
-        self.scripts_in(self.project.headless().arg("--editor"), scripts, tally)
+        self.scripts_in(starting(self.project.headless().arg("--editor")), scripts, tally)
     }
 
     /// The scripts that may hold a wanted test, so that a broken script troubles only the runs that ask for it.
@@ -85,26 +90,30 @@ impl Run<'_> {
     }
 
     /// Starts Godot again after each test that takes it down, so that the others are still heard.
-    fn scripts_in(&self, command: &mut Command, scripts: &[String], tally: &mut Tally) -> Result<()> {
+    fn scripts_in(
+        &self,
+        mut start: impl FnMut(&Path) -> Result<Running>,
+        scripts: &[String],
+        tally: &mut Tally,
+    ) -> Result<()> {
         if scripts.is_empty() {
             return Ok(());
         }
         let plan = self.project.folder.join(".godot/test_plan.json");
-        command.env("STATE_MACHINE_TEST_PLAN", &plan);
         let mut done = Vec::new();
         loop {
             files::write(
                 &plan,
                 serde_json::json!({"scripts": scripts, "filter": self.filter, "done": done}).to_string(),
             )?;
-            if self.watch(Watched::start(command)?, &mut done, tally)? {
+            if self.watch(start(&plan)?, &mut done, tally)? {
                 return Ok(());
             }
         }
     }
 
     /// Judges one process, and returns whether there is nothing more to try.
-    fn watch(&self, mut godot: Watched, done: &mut Vec<String>, tally: &mut Tally) -> Result<bool> {
+    fn watch(&self, mut godot: Running, done: &mut Vec<String>, tally: &mut Tally) -> Result<bool> {
         let mut judge = Judge::default();
         // A test, or a script while it loads.
         let mut current: Option<String> = None;
@@ -113,8 +122,9 @@ impl Run<'_> {
         loop {
             let line = match godot.next(deadline)? {
                 Output::Line(line) => line,
-                Output::Exited(status) if finished && status.success() => break,
-                Output::Exited(status) => break judge.fail(format!("Godot ended early or crashed ({status})")),
+                Output::Exited(Ok(())) if finished => break,
+                Output::Exited(Ok(())) => break judge.fail("Godot ended early".into()),
+                Output::Exited(Err(status)) => break judge.fail(format!("Godot crashed ({status})")),
                 Output::TimedOut => break judge.fail("hung".into()),
             };
             match Report::parse(&line) {
@@ -128,12 +138,14 @@ impl Run<'_> {
                 Some(Report::ExpectError(parts)) => judge.expect(Level::Error, parts),
                 Some(Report::ExpectWarning(parts)) => judge.expect(Level::Warning, parts),
                 Some(Report::Allow(parts)) => judge.allow(parts),
+                Some(Report::AllowAllButPanics(())) => judge.allow_all_but_panics(),
                 Some(Report::Seconds(seconds)) => deadline = Instant::now() + Duration::from_secs(seconds),
                 Some(Report::Fail(fault)) => judge.fail(fault),
                 Some(Report::Skip(reason)) => judge.skipped = Some(reason),
                 Some(Report::End(())) => {
+                    let is_skipped = judge.skipped.is_some();
                     let passed = conclude(current.as_deref(), mem::take(&mut judge), tally);
-                    done.extend(current.take().filter(|id| id.contains("::") || !passed));
+                    done.extend(current.take().filter(|id| id.contains("::") || is_skipped || !passed));
                     deadline = Instant::now() + self.limit;
                 }
                 Some(Report::Done(())) => (finished, deadline) = (true, Instant::now() + LIMIT),
@@ -144,6 +156,10 @@ impl Run<'_> {
         done.extend(current);
         Ok(nothing_more)
     }
+}
+
+fn starting(editor: &mut Command) -> impl FnMut(&Path) -> Result<Running> {
+    |plan| Watched::start(editor.env(TEST_PLAN, plan)).map(Running::from)
 }
 
 /// Gives another project the means to run tests.

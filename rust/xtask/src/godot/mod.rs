@@ -62,6 +62,15 @@ impl Godot {
         self.version.tag()
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.editor
+    }
+
+    /// The version of its .NET packages, if it is a .NET build.
+    pub(crate) fn dotnet_version(&self) -> Option<String> {
+        self.version.dotnet.then(|| self.version.package())
+    }
+
     /// The editor's binary, as the user has set it up.
     pub(crate) fn command(&self) -> Command {
         Command::new(&self.editor)
@@ -72,20 +81,22 @@ impl Godot {
     }
 
     /// Takes `GODOT_TEMPLATE`, or else one that is installed for this editor, or else fetches the official one.
-    pub(crate) fn release_template(&self) -> Result<PathBuf> {
+    pub(crate) fn release_template(&self, platform: Platform) -> Result<PathBuf> {
         if let Some(named) = env::var_os("GODOT_TEMPLATE").filter(|named| !named.is_empty()) {
             ensure!(Path::new(&named).is_file(), "GODOT_TEMPLATE names no file: {}", named.display());
             return Ok(path::absolute(named)?);
         }
         let tag = self.version.tag();
-        let release = Release::new(&tag, Platform::host()?);
-        let debians = self.editor.with_file_name("godot-template-release");
+        let release = Release::new(&tag, platform);
+        let debians = (platform == Platform::host()?).then(|| self.editor.with_file_name("godot-template-release"));
         let data = dirs::data_dir().unwrap_or_default().join(if cfg!(target_os = "linux") { "godot" } else { "Godot" });
         let editors = data.join("export_templates").join(self.version.template_folder()).join(release.template());
-        if let Some(installed) = [debians, editors].into_iter().find(|path| path.is_file()) {
+        if let Some(installed) = debians.into_iter().chain([editors]).find(|path| path.is_file()) {
             return Ok(installed);
         }
-        let folder = cached(&format!("template-{tag}"), |folder| release.unpack_template(folder));
+        let folder = cached(&format!("template-{tag}-{}-{}", platform.system, platform.processor), |folder| {
+            release.unpack_template(folder)
+        });
         Ok(folder
             .context("cannot fetch the release template; set GODOT_TEMPLATE to its path")?
             .join(release.template()))
@@ -103,6 +114,11 @@ pub(crate) fn headless(program: &Path) -> Command {
     };
     command.envs(folders.iter().map(|name| (name, &home))).arg("--headless");
     command
+}
+
+/// With glibc, this makes a dangling pointer fail a test instead of working by luck.
+pub(crate) fn overwrite_freed_memory(command: &mut Command) -> &mut Command {
+    command.env("GLIBC_TUNABLES", "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0")
 }
 
 fn on_path(name: &Path) -> impl Iterator<Item = PathBuf> + use<> {

@@ -42,6 +42,8 @@ impl Release {
         match self.platform.system {
             "windows" => format!("windows_release_{}.exe", self.platform.processor),
             "macos" => "macos.zip".into(),
+            "web" if self.platform == Platform::WEB => "web_dlink_nothreads_release.zip".into(),
+            "web" => "web_dlink_release.zip".into(),
             _ => format!("linux_release.{}", self.platform.processor),
         }
     }

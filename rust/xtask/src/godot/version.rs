@@ -9,7 +9,7 @@ pub(super) struct Version {
     number: String,
     /// `stable`, `rc1` and so on.
     status: String,
-    dotnet: bool,
+    pub(super) dotnet: bool,
 }
 
 impl Version {
@@ -35,6 +35,15 @@ impl Version {
         format!("{}-{}", self.number, self.status)
     }
 
+    /// The version of its .NET packages, such as `4.6.0` or `4.7.0-beta.2`.
+    pub(super) fn package(&self) -> String {
+        let patch = if self.number.matches('.').count() < 2 { ".0" } else { "" };
+        match self.status.find(|letter: char| letter.is_ascii_digit()) {
+            Some(digits) => format!("{}{patch}-{}.{}", self.number, &self.status[..digits], &self.status[digits..]),
+            None => format!("{}{patch}", self.number),
+        }
+    }
+
     /// Where the editor installs its templates, under `export_templates`.
     pub(super) fn template_folder(&self) -> String {
         format!("{}.{}{}", self.number, self.status, if self.dotnet { ".mono" } else { "" })
@@ -47,13 +56,13 @@ mod tests {
 
     #[test]
     fn versions_from_the_minimum_on_are_accepted() {
-        for (printed, tag, folder) in [
-            ("4.4.stable.official.4c311cbee\r\n", "4.4-stable", "4.4.stable"),
-            ("a notice from the loader\n4.6.3.stable.debian", "4.6.3-stable", "4.6.3.stable"),
-            ("4.10.rc2.mono.official.abc", "4.10-rc2", "4.10.rc2.mono"),
+        for (printed, tag, folder, package) in [
+            ("4.4.stable.official.4c311cbee\r\n", "4.4-stable", "4.4.stable", "4.4.0"),
+            ("a notice from the loader\n4.6.3.stable.debian", "4.6.3-stable", "4.6.3.stable", "4.6.3"),
+            ("4.10.rc2.mono.official.abc", "4.10-rc2", "4.10.rc2.mono", "4.10.0-rc.2"),
         ] {
             let version = Version::accept(printed).unwrap();
-            assert_eq!((version.tag().as_str(), version.template_folder().as_str()), (tag, folder));
+            assert_eq!([version.tag(), version.template_folder(), version.package()], [tag, folder, package]);
         }
     }
 

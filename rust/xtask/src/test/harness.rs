@@ -12,7 +12,7 @@ use crate::tally::Tally;
 
 const PASSES: [&str; 3] = ["test_expected_messages", "test_whole_frames", "test_after_the_others"];
 /// Each failure in order: the end of its name, and part of its reason.
-const FAILURES: [(&str, &str); 25] = [
+const FAILURES: [(&str, &str); 26] = [
     ("test_broken.gd", "Parse Error"),
     ("test_empty.gd", "has no test_* method"),
     ("test_false_check", "why: the condition is false"),
@@ -33,6 +33,7 @@ const FAILURES: [(&str, &str); 25] = [
     ("test_error_with_one_part", "no Error came"),
     ("test_script_error", "unexpected SCRIPT ERROR"),
     ("test_panic", "panicked at"),
+    ("test_panic_among_allowed_errors", "panicked at"),
     ("test_quit", "ended early"),
     ("test_crash", "crashed"),
     ("test_hang", "hung"),
@@ -48,7 +49,7 @@ pub(super) fn can_fail(godot: &Godot) -> Result<()> {
     // Written here, since the linters would refuse it as a file.
     files::write(&project.folder.join("tests/test_broken.gd"), "func test_broken(:\n")?;
     let run = |filter, tally: &mut Tally| {
-        Run { project: &project, filter, template: false, limit: Duration::from_secs(5) }.all(tally)
+        Run { project: &project, filter, template: None, limit: Duration::from_secs(5) }.all(tally)
     };
 
     let mut tally = Tally::silent();

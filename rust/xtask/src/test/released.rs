@@ -37,6 +37,6 @@ fn behaves_the_same(library: &Path, tally: &mut Tally) -> Result<()> {
     // Scripts that name today's other classes do not load with this library.
     let (project, _) = Project::sample_even_if_broken(&godot, library)?;
     TESTS.iter().try_for_each(|filter| {
-        engine::Run { project: &project, filter, template: false, limit: engine::LIMIT }.all(tally)
+        engine::Run { project: &project, filter, template: None, limit: engine::LIMIT }.all(tally)
     })
 }

@@ -43,7 +43,7 @@ fn zip(godot: &Godot, names: Names) -> Result<()> {
     if names == Names::Prefixed {
         plays(project.headless().arg("res://own_names.tscn"), "played: our own names")?;
     }
-    plays(&mut godot::headless(&project.export(&outside.path().join("export"))?), PLAYED)?;
+    plays(&mut godot::headless(&project.export(&outside.path().join("export"), Platform::host()?)?), PLAYED)?;
     api_is_kept(&project)?;
     plugin_works(&project)
 }
@@ -91,7 +91,7 @@ fn beside_the_addon(project: &Project, addons_extension: &str) -> Result<()> {
     let (own, addons) = ("game.gdextension", format!("{ADDON}/state_machine.gdextension"));
     files::copy(&project.folder.join(&addons), &project.folder.join(own))?;
     files::write(&project.folder.join(&addons), addons_extension)?;
-    files::copy(&cargo::Build::default().addon()?, &project.folder.join(ADDON).join(Platform::host()?.library()))?;
+    project.add_library(&cargo::Build::default().addon()?, Platform::host()?)?;
     for [first, second] in [[own, &addons], [&addons, own]] {
         files::write(&project.folder.join(".godot/extension_list.cfg"), format!("res://{first}\nres://{second}\n"))?;
         let output = play(project.headless().arg("res://lamp.tscn"), LAMP_PLAYED)?;
@@ -146,7 +146,7 @@ fn plugin_works(project: &Project) -> Result<()> {
 fn passes(project: &Project, tests: impl FnOnce(&engine::Run, &mut Tally) -> Result<()>) -> Result<()> {
     engine::add_runner(project)?;
     let mut tally = Tally::silent();
-    tests(&engine::Run { project, filter: "", template: false, limit: engine::LIMIT }, &mut tally)?;
+    tests(&engine::Run { project, filter: "", template: None, limit: engine::LIMIT }, &mut tally)?;
     let failures: Vec<_> = tally.failed.iter().map(|(name, faults)| format!("{name}: {faults}")).collect();
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
     ensure!(!tally.passed.is_empty(), "no test ran");

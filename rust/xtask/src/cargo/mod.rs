@@ -1,5 +1,7 @@
 //! Building the libraries.
 
+mod target;
+
 use std::env;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -7,15 +9,20 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
+pub(crate) use self::target::Target;
 use crate::files;
+use crate::godot::Godot;
 use crate::platform::Platform;
+use crate::process;
 
 /// How to build a library.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Build<'a> {
     pub(crate) release: bool,
     pub(crate) features: &'a [&'a str],
-    pub(crate) target: Option<&'a str>,
+    pub(crate) target: Target<'a>,
+    /// An editor with double precision, to build for in place of the 4.4 API.
+    pub(crate) double_precision: Option<&'a Godot>,
 }
 
 /// The sample's feature that holds the Rust side of the engine tests and benchmarks.
@@ -27,10 +34,11 @@ pub(crate) fn command(arguments: &[&str]) -> Command {
     command
 }
 
-/// What a cargo command prints as its result.
-pub(crate) fn output(cargo: &mut Command) -> Result<String> {
-    let output = cargo.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
-    ensure!(output.status.success(), "cargo failed");
+/// What a command prints as its result.
+pub(crate) fn output(command: &mut Command) -> Result<String> {
+    let name = process::name(command);
+    let output = command.stderr(Stdio::inherit()).output().with_context(|| format!("cannot run {name}"))?;
+    ensure!(output.status.success(), "{name} failed");
     Ok(String::from_utf8(output.stdout)?)
 }
 
@@ -45,11 +53,13 @@ impl Build<'_> {
 
     fn library(self, package: &str, name: &str) -> Result<PathBuf> {
         let mut cargo = command(&["build", "--package", package]);
-        cargo.args(self.release.then_some("--release"));
-        cargo.args(self.features.iter().flat_map(|feature| ["--features", feature]));
-        cargo.args(self.target.iter().flat_map(|target| ["--target", target]));
-        let platform = self.target.map_or_else(Platform::host, Platform::of_target)?;
-        build_library(&mut cargo, name, platform)
+        self.target.apply(&mut cargo, self.release)?;
+        let api = self.double_precision.map_or("api-4-4", |_| "double-precision");
+        let threads = if self.target == (Target::Web { threads: false }) { "web-without-threads" } else { "threads" };
+        cargo.arg("--no-default-features");
+        cargo.args([api, threads].iter().chain(self.features).flat_map(|feature| ["--features", feature]));
+        cargo.envs(self.double_precision.map(|godot| ("GDRUST_GODOT_BIN", godot.path())));
+        build_library(&mut cargo, name, self.target.platform()?)
     }
 }
 
@@ -63,12 +73,12 @@ pub(crate) struct Artifacts(Vec<Artifact>);
 
 #[derive(Deserialize)]
 struct Artifact {
-    target: Target,
+    target: Named,
     filenames: Vec<PathBuf>,
 }
 
 #[derive(Deserialize)]
-struct Target {
+struct Named {
     name: String,
 }
 

@@ -1,13 +1,11 @@
 //! Keeps the README and the docs true: their code is cut from files that tests run, and their links lead somewhere.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-const CHECKED: [&str; 4] = ["gdscript", "rust", "json", "xml"];
+use crate::files::root;
 
-fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
+const CHECKED: [&str; 5] = ["csharp", "gdscript", "rust", "json", "xml"];
 
 /// Lines without the indentation that they share.
 fn dedent<'a>(lines: &[&'a str]) -> Vec<&'a str> {
