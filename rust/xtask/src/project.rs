@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::cargo::Target;
 use crate::godot::{Godot, log};
 use crate::platform::Platform;
 use crate::{files, process};
@@ -141,6 +142,13 @@ impl<'a> Project<'a> {
     pub(crate) fn export_scene(&self, name: &str, scene: &str, platform: Platform) -> Result<PathBuf> {
         let copy = self.copy(&format!("{name}-project"))?;
         copy.add_settings(&format!("[application]\nrun/main_scene=\"{scene}\"\nrun/flush_stdout_on_print=true"))?;
+        // A Mac's export takes a library for each processor, and this one is run only here.
+        if platform.system == "macos" {
+            let own = copy.folder.join(ADDON).join(platform.library());
+            for target in Target::native_to(platform.system) {
+                copy.add_library(&own, target.platform()?)?;
+            }
+        }
         copy.export(&files::scratch(name), platform)
     }
 }
