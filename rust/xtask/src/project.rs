@@ -115,8 +115,10 @@ impl<'a> Project<'a> {
             // The official template for macOS holds one program for both processors.
             "macos" => architecture("universal") + "application/bundle_identifier=\"org.example.game\"\n",
             "windows" => architecture(platform.processor) + "application/modify_resources=false\n",
+            // A thread beyond the pool starts only between frames, and some tests wait for theirs at once.
             "web" => format!(
-                "variant/extensions_support=true\nvariant/thread_support={}\nhtml/custom_html_shell={}\n",
+                "variant/extensions_support=true\nvariant/thread_support={}\nhtml/custom_html_shell={}\n\
+                 threads/emscripten_pool_size=16\n",
                 platform == Platform::WEB_WITH_THREADS,
                 serde_json::to_string(&files::fixture("web_page.html"))?
             ),

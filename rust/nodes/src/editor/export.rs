@@ -1,4 +1,5 @@
-//! Getting `.scxml` files into an exported game. The editor exports only resources, as `.json` files already are.
+//! Getting files into an exported game that the editor does not take for resources: `.scxml` charts, and the C# layer's
+//! base class.
 
 mod action_script;
 mod nodes;
@@ -8,6 +9,8 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use state_machine_core::file::Format;
+
+use crate::engine::State;
 
 /// The editor loads a library's plugins by itself, so this one works while the addon's plugin is off.
 #[derive(GodotClass)]
@@ -43,7 +46,12 @@ impl IEditorExportPlugin for Exporter {
         "StateMachineScxml".into()
     }
 
-    fn export_begin(&mut self, _features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
+    fn export_begin(&mut self, features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
+        // A debug build reads the file of each C# script, though only the compiled code is used.
+        let base_class = format!("res://addons/state_machine/csharp/{}.cs", State::class_id());
+        if features.contains("dotnet") && FileAccess::file_exists(&base_class) {
+            self.base_mut().add_file(&base_class, &PackedByteArray::from(b"\n"), false);
+        }
         let excluded = self.base().get_export_preset().map(|preset| preset.get_exclude_filter()).unwrap_or_default();
         let excluded = excluded.split(",");
         let root = EditorInterface::singleton().get_resource_filesystem().and_then(|files| files.get_filesystem());

@@ -1,5 +1,5 @@
 // Godot does not see this folder, so a project with no C# is not asked for a solution. The compiler does see it.
-// No file here has the name of its class, or Godot would look for that file when it loads a state.
+// This file must keep the name of its class. The editor can't reload a build if a base class has no file of its own.
 
 #nullable disable
 
