@@ -24,7 +24,6 @@ pub(crate) struct Handler {
     /// Where the node or else the Rust value is in memory.
     address: Cell<usize>,
     state: StateId,
-    holds_machines: bool,
     rust_hooks: Cell<Hooks>,
     script_hooks: Cell<Declared>,
 }
@@ -48,9 +47,9 @@ fn report_panic(port: &dyn EnginePort, state: StateId) {
 /// Giving it code, and taking that away.
 impl Handler {
     /// It has no hooks until it is given code.
-    pub(crate) fn new(state: StateId, node: Option<NodeId>, holds_machines: bool) -> Self {
+    pub(crate) fn new(state: StateId, node: Option<NodeId>) -> Self {
         let (rust_hooks, script_hooks) = Default::default();
-        Self { rust: OnceCell::new(), node, address: Cell::new(0), state, holds_machines, rust_hooks, script_hooks }
+        Self { rust: OnceCell::new(), node, address: Cell::new(0), state, rust_hooks, script_hooks }
     }
 
     pub(crate) fn state(&self) -> StateId {
@@ -60,12 +59,6 @@ impl Handler {
     #[inline]
     pub(crate) fn node(&self) -> Option<InstanceId> {
         self.node.map(NodeId::id)
-    }
-
-    /// Whether there are machines under its node.
-    #[inline]
-    pub(crate) fn holds_machines(&self) -> bool {
-        self.holds_machines
     }
 
     #[inline]

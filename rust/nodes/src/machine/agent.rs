@@ -62,6 +62,17 @@ impl Runtime {
         self.agent.known().and_then(NodeId::get).or_else(|| self.find_agent())
     }
 
+    #[inline]
+    pub(super) fn has_agent(&self) -> bool {
+        self.agent.is_certain() || self.has_uncertain_agent()
+    }
+
+    /// Out of line, which keeps the loop over a crowd of Rust states short.
+    #[cold]
+    fn has_uncertain_agent(&self) -> bool {
+        self.agent().is_some()
+    }
+
     /// As [`agent`](Self::agent), without asking whether it is alive.
     #[inline]
     pub(super) fn agent_id(&self) -> Option<InstanceId> {

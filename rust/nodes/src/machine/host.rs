@@ -41,6 +41,12 @@ impl<'a> MachineHost<'a> {
         &self.chart.handlers[state.index()]
     }
 
+    /// Whether there are machines under a state's node.
+    #[inline]
+    pub(super) fn holds_machines(&self, state: StateId) -> bool {
+        self.chart.has_nested && !self.scan().machines_under(state).is_empty()
+    }
+
     #[inline]
     pub(super) fn signals(&self) -> &'a Signals {
         &self.runtime.shared.signals
@@ -87,7 +93,7 @@ impl Host<Payload> for MachineHost<'_> {
         self.handler(state).notify(self, Hook::Enter);
         self.emit_on_state(state, &self.signals().entered);
         // A load gives nested machines their saved states instead.
-        if self.handler(state).holds_machines() && !self.runtime.loads.is_under_way() {
+        if self.holds_machines(state) && !self.runtime.loads.is_under_way() {
             self.each_nested(state, Part::Start, |nested| nested.start());
         }
     }
@@ -102,9 +108,8 @@ impl Host<Payload> for MachineHost<'_> {
 
     #[inline(always)]
     fn update(&mut self, _: &Core, state: StateId, delta: f64) {
-        let handler = self.handler(state);
-        handler.update(self, Hook::PhysicsUpdate, delta);
-        if handler.holds_machines() {
+        self.handler(state).update(self, Hook::PhysicsUpdate, delta);
+        if self.chart.has_nested {
             self.tick_followers(state, delta);
         }
     }
@@ -117,7 +122,7 @@ impl Host<Payload> for MachineHost<'_> {
     #[inline]
     fn handle_event(&mut self, _: &Core, state: StateId, event: &Event<Payload>) -> bool {
         let handler = self.handler(state);
-        handler.holds_machines() && self.offer_to_followers(state, event)
+        self.holds_machines(state) && self.offer_to_followers(state, event)
             || handler.hooks().has(Hook::HandleEvent) && handler.handle_event(self, &self.runtime.shared.events, event)
     }
 

@@ -42,7 +42,7 @@ impl MachineHost<'_> {
 
     #[inline]
     pub(super) fn has_followers(&self, state: StateId) -> bool {
-        self.handler(state).holds_machines() && self.followers(state).next().is_some()
+        self.holds_machines(state) && self.followers(state).next().is_some()
     }
 
     /// Offers an event to the machines that follow this one under a state. True if one took it.

@@ -28,7 +28,7 @@ impl EnginePort for MachineHost<'_> {
 
     #[inline]
     fn has_agent(&self) -> bool {
-        self.runtime.agent.is_certain() || self.runtime.agent().is_some()
+        self.runtime.has_agent()
     }
 
     #[inline]

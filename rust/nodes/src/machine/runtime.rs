@@ -74,6 +74,8 @@ const fn lines_up_to(offset: usize) -> usize {
 #[repr(C)]
 pub(super) struct RunningChart {
     pub(super) handlers: Box<[Handler]>,
+    /// Whether there are machines under its states. The scan knows too, but lies outside what an update reads.
+    pub(super) has_nested: bool,
     pub(super) core: Core,
     pub(super) scan: Scan,
     /// The hooks that any state has.
@@ -88,12 +90,11 @@ pub(super) struct RunningChart {
 
 impl RunningChart {
     pub(super) fn new(core: Core, scan: Scan) -> Self {
-        let handler = |state| {
-            Handler::new(state, scan.state_node(state).map(|found| found.node), !scan.machines_under(state).is_empty())
-        };
+        let handler = |state| Handler::new(state, scan.state_node(state).map(|found| found.node));
         let handlers = core.chart().states().map(handler).collect();
+        let has_nested = scan.machines().next().is_some();
         let (hooks, reported, firings, vacated) = Default::default();
-        Self { handlers, core, scan, hooks, reported, firings, vacated }
+        Self { handlers, has_nested, core, scan, hooks, reported, firings, vacated }
     }
 }
 
