@@ -32,7 +32,8 @@ impl IMultiMeshInstance2D for Flock {
         let states = sheep::states();
         for _ in 0..self.size {
             let body = Rc::new(Body::default());
-            body.position.set(self.pasture.position + self.pasture.size * Vector2::new(randf() as f32, randf() as f32));
+            body.position
+                .set(self.pasture.position + self.pasture.size * Vector2::new(randf() as real, randf() as real));
             let machine = StateMachine::new_alloc();
             machine.attach(&states);
             let mut sheep = Gd::from_object(Sheep::new(Rc::clone(&body))).upcast::<Node>();
@@ -54,7 +55,7 @@ impl IMultiMeshInstance2D for Flock {
 impl Flock {
     /// Startles the sheep within `radius` of a point.
     #[func]
-    fn scare(&self, point: Vector2, radius: f32) {
+    fn scare(&self, point: Vector2, radius: real) {
         for (body, machine) in &self.members {
             if body.pose.get() != Pose::Fleeing && body.position.get().distance_squared_to(point) < radius * radius {
                 machine.send(SheepEvent::Scared(point));
@@ -80,7 +81,7 @@ impl Flock {
 
 /// A MultiMesh's record of one instance: two rows of a transform, then a colour.
 fn instance(body: &Body) -> [f32; 12] {
-    let Vector2 { x, y } = body.position.get();
+    let [x, y] = body.position.get().to_array().map(real::as_f32);
     let [red, green, blue] = match body.pose.get() {
         Pose::Grazing => [1.0, 0.95, 0.86],
         Pose::Wandering => [0.66, 0.84, 1.0],

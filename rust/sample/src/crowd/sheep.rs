@@ -74,14 +74,14 @@ impl Behavior<Sheep> for Graze {
 #[derive(Default)]
 struct Walk {
     pose: Pose,
-    speed: f32,
+    speed: real,
     body: Rc<Body>,
     goal: Vector2,
 }
 
 impl Behavior<Sheep> for Walk {
     fn enter(&mut self, cx: &mut Context<Sheep>) {
-        let (event, aside) = (cx.event(), Vector2::from_angle((TAU * cx.random()) as f32));
+        let (event, aside) = (cx.event(), Vector2::from_angle((TAU * cx.random()) as real));
         let sheep = cx.agent();
         let here = sheep.body.position.get();
         self.goal = match event {
@@ -93,7 +93,7 @@ impl Behavior<Sheep> for Walk {
     }
 
     fn physics_update(&mut self, _cx: &mut Context<Sheep>, delta: f64) -> Next<Sheep> {
-        self.body.position.update(|position| position.move_toward(self.goal, self.speed * delta as f32));
+        self.body.position.update(|position| position.move_toward(self.goal, self.speed * delta as real));
         if self.body.position.get() == self.goal { Next::Done } else { Next::Stay }
     }
 }

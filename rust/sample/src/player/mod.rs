@@ -24,7 +24,7 @@ pub struct RustPlayer {
     speed: f64,
     #[export]
     #[init(val = 300.0)]
-    jump_velocity: f32,
+    jump_velocity: real,
     #[init(node = "Sprite")]
     sprite: OnReady<Gd<AnimatedSprite2D>>,
     #[init(node = "Reach")]
@@ -56,7 +56,7 @@ impl RustPlayer {
         let mut body = self.base_mut();
         let was_in_air = !body.is_on_floor();
         if was_in_air {
-            let velocity = body.get_velocity() + body.get_gravity() * delta as f32;
+            let velocity = body.get_velocity() + body.get_gravity() * delta as real;
             body.set_velocity(velocity);
         }
         body.move_and_slide();
@@ -67,13 +67,13 @@ impl RustPlayer {
         self.sprite.play_ex().name(animation).done();
     }
 
-    fn face(&mut self, direction: f32) {
+    fn face(&mut self, direction: real) {
         if direction != 0.0 {
             self.sprite.set_flip_h(direction < 0.0);
         }
     }
 
-    fn set_horizontal_velocity(&mut self, x: f32) {
+    fn set_horizontal_velocity(&mut self, x: real) {
         let velocity = Vector2 { x, ..self.base().get_velocity() };
         self.base_mut().set_velocity(velocity);
     }

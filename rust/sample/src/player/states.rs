@@ -55,7 +55,7 @@ impl Behavior<Player> for Run {
             return Next::to::<Idle>();
         }
         let mut player = cx.agent();
-        let speed = (player.speed * Self::TICK) as f32;
+        let speed = (player.speed * Self::TICK) as real;
         player.set_horizontal_velocity(axis.signum() * speed);
         player.face(axis);
         Next::Stay
@@ -93,7 +93,7 @@ impl Behavior<Player> for Jump {
         } else {
             self.is_launched = true;
             player.play("jump");
-            let velocity = aim() * player.jump_velocity * (self.charge / self.full_charge).min(1.0) as f32;
+            let velocity = aim() * player.jump_velocity * (self.charge / self.full_charge).min(1.0) as real;
             player.base_mut().set_velocity(velocity);
         }
         Next::Stay
@@ -125,8 +125,8 @@ fn try_jump(cx: &mut Context<Player>) -> Option<Next<Player>> {
     }
 }
 
-fn horizontal_axis() -> f32 {
-    Input::singleton().get_axis("move_left", "move_right")
+fn horizontal_axis() -> real {
+    real::from_f32(Input::singleton().get_axis("move_left", "move_right"))
 }
 
 /// The direction held, raised to at least 45 degrees so that a jump always leaves the ground.
